@@ -1,0 +1,52 @@
+import type { Graph } from '../graph.ts';
+import { dense, natural, reshape, transpose, whole, type Value } from '../layout.ts';
+import * as tf from '../tf.ts';
+import type { Kernel, Kernels } from './kernel.ts';
+
+/**
+ * Reduces one run of neighbouring axes at a time, innermost first. Batch statistics then read memory in
+ * order, and give a GPU a job for every image and channel rather than one a channel.
+ */
+export function reduce(graph: Graph, opType: string, x: Value, axes: readonly number[]): Value {
+  const runs: number[][] = [];
+  x.order.forEach((axis, position) => {
+    if (!axes.includes(axis) || x.shape[axis] === 1) return;
+    if (runs.at(0)?.at(-1) === position - 1) runs[0].push(position);
+    else runs.unshift([position]);
+  });
+  const name = runs.reduce(
+    (input, run) => graph.node(opType, [input, graph.integers(run)], { keepdims: 1 }),
+    whole(graph, x, x.order),
+  );
+  const shape = x.shape.map((length, axis) => (axes.includes(axis) ? 1 : length));
+  return dense(name, shape, x.order);
+}
+
+function reduction(opType: string): Kernel<tf.SumAttrs> {
+  return (graph, { x }, { axis, keepDims }) => {
+    const axes = tf.util.parseAxisParam(axis, [...x.shape]);
+    const reduced = reduce(graph, opType, x, axes);
+    const remaining = x.shape.filter((_, index) => !axes.includes(index));
+    return keepDims ? reduced : reshape(graph, reduced, remaining);
+  };
+}
+
+export function matMul(graph: Graph, a: Value, b: Value): Value {
+  const batch = tf.backend_util.assertAndGetBroadcastShape(a.shape.slice(0, -2), b.shape.slice(0, -2));
+  const operands = [a, b].map((operand) => whole(graph, operand));
+  return dense(graph.node('MatMul', operands), [...batch, ...a.shape.slice(-2, -1), ...b.shape.slice(-1)]);
+}
+
+export function swapLastAxes(x: Value): Value {
+  const rank = x.shape.length;
+  return transpose(x, [...natural(rank - 2), rank - 1, rank - 2]);
+}
+
+export const reductions: Kernels = {
+  Sum: reduction('ReduceSum'),
+  Mean: reduction('ReduceMean'),
+  Max: (graph, inputs, { reductionIndices, keepDims }: tf.MaxAttrs) =>
+    reduction('ReduceMax')(graph, inputs, { axis: reductionIndices, keepDims }),
+  BatchMatMul: (graph, { a, b }, { transposeA, transposeB }: tf.BatchMatMulAttrs) =>
+    matMul(graph, transposeA ? swapLastAxes(a) : a, transposeB ? swapLastAxes(b) : b),
+};

@@ -1,0 +1,242 @@
+import fc from 'fast-check';
+import { afterAll, describe, expect, test, vi } from 'vitest';
+import { runOnce } from '../../../models/engine/program.ts';
+import * as tf from '../../../models/engine/tf.ts';
+import { KERNELS, trace } from '../../../models/engine/trace.ts';
+import { DEVICE, expectTraceAgrees, noise } from './oracle.ts';
+
+const spies = Object.keys(KERNELS).map((name) => [name, vi.spyOn(KERNELS, name)]);
+const used = new Set();
+
+const side = fc.integer({ min: 1, max: 4 });
+const shapes = (minLength = 0) => fc.array(side, { minLength, maxLength: 4 });
+const axesOf = (shape) => [...shape.keys()];
+const orderFor = (shape) => fc.shuffledSubarray(axesOf(shape), { minLength: shape.length });
+
+/**
+ * Checks `op` and its gradient with respect to every operand. Each operand reaches it through a random
+ * transpose, so that kernels meet every layout.
+ */
+function holds(cases, { range = [-1, 1], coarse = false, gradient = true } = {}) {
+  const withLayouts = cases.chain((each) =>
+    fc.tuple(fc.constant(each), fc.tuple(...each.shapes.map(orderFor)), fc.nat()),
+  );
+  return fc.assert(
+    fc.asyncProperty(withLayouts, async ([{ shapes, op }, orders, seed]) => {
+      const inputs = shapes.map((shape, i) => {
+        const array = noise(
+          axesOf(shape).map((axis) => shape[orders[i].indexOf(axis)]),
+          seed + i,
+          ...range,
+        );
+        return coarse ? { ...array, data: array.data.map((value) => Math.round(2 * value)) } : array;
+      });
+      const apply = (...operands) => op(...operands.map((operand, i) => tf.transpose(operand, orders[i])));
+      await expectTraceAgrees(
+        (named) => {
+          const operands = Object.values(named);
+          const value = apply(...operands);
+          if (!gradient) return { value };
+          const weights = tf.tensor(noise(value.shape, seed + 9).data, value.shape);
+          return { value, ...tf.grads(apply)(operands, weights) };
+        },
+        { ...inputs },
+      );
+      for (const [name, spy] of spies) if (spy.mock.calls.length > 0) used.add(name);
+      vi.clearAllMocks();
+    }),
+  );
+}
+
+const unary = (op, minRank = 0) => shapes(minRank).map((shape) => ({ shapes: [shape], op }));
+
+const broadcasting = (op) =>
+  shapes().chain((shape) => {
+    const part = fc
+      .tuple(fc.nat(shape.length), fc.tuple(...shape.map((length) => fc.constantFrom(length, length, 1))))
+      .map(([dropped, lengths]) => lengths.slice(dropped));
+    return fc.tuple(part, part).map((shapes) => ({ shapes, op }));
+  });
+
+describe('a traced kernel and its gradient agree with eager TensorFlow.js', () => {
+  test.each(['exp', 'neg', 'relu', 'sigmoid', 'tanh', 'square', 'softplus', 'clone'])('%s', (name) =>
+    holds(unary(tf[name]), { range: [-3, 3] }),
+  );
+  test.each(['log', 'sqrt'])('%s', (name) => holds(unary(tf[name]), { range: [0.2, 4] }));
+  test('softplus, far from zero', () => holds(unary(tf.softplus), { range: [-200, 200] }));
+  test('relu, at zero', () => holds(unary(tf.relu), { coarse: true }));
+  test.each(['add', 'sub', 'mul'])('%s', (name) => holds(broadcasting(tf[name])));
+  test('div', () => holds(broadcasting(tf.div), { range: [0.5, 2] }));
+  test('logSoftmax', () => holds(unary(tf.logSoftmax, 1)));
+
+  const reducing = (name) =>
+    shapes(1).chain((shape) =>
+      fc
+        .tuple(fc.subarray(axesOf(shape), { minLength: 1 }), fc.boolean())
+        .map(([axes, keep]) => ({ shapes: [shape], op: (x) => tf[name](x, axes, keep) })),
+    );
+  test.each(['sum', 'mean', 'max'])('%s', (name) => holds(reducing(name)));
+  test('logSumExp', () => holds(reducing('logSumExp'), { gradient: false }));
+
+  test('reshape', () =>
+    holds(
+      shapes().chain((shape) =>
+        fc
+          .oneof(
+            orderFor([...shape, 1]).map((order) => order.map((axis) => [...shape, 1][axis])),
+            fc.constant(shape.filter((length) => length > 1)),
+            fc.constant([-1]),
+          )
+          .map((to) => ({ shapes: [shape], op: (x) => tf.reshape(x, to) })),
+      ),
+    ));
+
+  test('slice', () =>
+    holds(
+      shapes(1).chain((shape) =>
+        fc
+          .tuple(
+            ...shape.map((length) =>
+              fc
+                .nat(length - 1)
+                .chain((from) => fc.tuple(fc.constant(from), fc.integer({ min: 1, max: length - from }))),
+            ),
+          )
+          .map((spans) => ({
+            shapes: [shape],
+            op: (x) =>
+              tf.slice(
+                x,
+                spans.map(([from]) => from),
+                spans.map(([, size]) => size),
+              ),
+          })),
+      ),
+    ));
+
+  test('pad', () =>
+    holds(
+      shapes(1).chain((shape) =>
+        fc
+          .tuple(...shape.map(() => fc.tuple(fc.nat(2), fc.nat(2))))
+          .map((paddings) => ({ shapes: [shape], op: (x) => tf.pad(x, paddings, 0.5) })),
+      ),
+    ));
+
+  test('concat, whose gradient is split', () =>
+    holds(
+      shapes(1).chain((shape) =>
+        fc
+          .tuple(fc.nat(shape.length - 1), fc.array(side, { minLength: 1, maxLength: 3 }))
+          .map(([axis, lengths]) => ({
+            shapes: lengths.map((length) => shape.with(axis, length)),
+            op: (...parts) => tf.concat(parts, axis),
+          })),
+      ),
+    ));
+
+  test('matMul', () =>
+    holds(
+      fc
+        .tuple(fc.array(side, { maxLength: 2 }), side, side, side, fc.boolean(), fc.boolean())
+        .map(([batch, m, k, n, flipA, flipB]) => ({
+          shapes: [
+            [...batch, ...(flipA ? [k, m] : [m, k])],
+            [...batch, ...(flipB ? [n, k] : [k, n])],
+          ],
+          op: (a, b) => tf.matMul(a, b, flipA, flipB),
+        })),
+    ));
+
+  const length = fc.integer({ min: 3, max: 8 });
+  const upToThree = fc.integer({ min: 1, max: 3 });
+  const images = fc.tuple(upToThree, length, length, upToThree);
+  const pair = fc.oneof(
+    fc.tuple(upToThree, upToThree),
+    upToThree.map((n) => [n, n]),
+  );
+
+  test('conv2d', () =>
+    holds(
+      fc
+        .tuple(images, pair, side, pair, fc.constantFrom('same', 'valid', 0, 1, 2))
+        .filter(
+          ([, window, , strides, pad]) =>
+            isNaN(pad) || (window[0] === window[1] && strides[0] === strides[1]),
+        )
+        .map(([image, window, outputs, strides, pad]) => ({
+          shapes: [image, [...window, image[3], outputs]],
+          op: (x, filter) => tf.conv2d(x, filter, strides, pad),
+        })),
+    ));
+
+  test('conv2d, with a filter large enough for one product over the batch', () =>
+    expectTraceAgrees(
+      ({ x, filter }) => ({ gradient: tf.grad((w) => tf.square(tf.conv2d(x, w, 2, 1)))(filter) }),
+      { x: noise([2, 3, 4, 128], 1), filter: noise([3, 3, 128, 256], 2, -0.05, 0.05) },
+    ));
+
+  const pooling = fc
+    .tuple(images, fc.integer({ min: 2, max: 3 }), upToThree, fc.constantFrom('same', 'valid', 0, 1))
+    .map(([image, window, stride, pad]) => ({
+      shapes: [image],
+      op: (x) => tf.maxPool(x, window, stride, pad),
+    }));
+  test('maxPool', () => holds(pooling));
+  test('maxPool, with ties', () => holds(pooling, { coarse: true }));
+
+  test('kernels that meet a value which is only broadcast', () =>
+    holds(
+      shapes(1).chain((shape) =>
+        fc
+          .constantFrom(
+            tf.exp,
+            tf.sum,
+            (x) => tf.reshape(x, [-1]),
+            (x) => tf.concat([x, x]),
+            (x) => tf.reshape(x, [1, ...x.shape]),
+          )
+          .map((next) => ({ shapes: [shape.with(0, 1)], op: (x) => next(tf.mul(x, tf.ones(shape))) })),
+      ),
+    ));
+
+  afterAll(({}, { tasks }) => {
+    if (tasks.every((task) => task.mode === 'run'))
+      expect([...used].sort()).toEqual(Object.keys(KERNELS).sort());
+  });
+});
+
+describe('tracing', () => {
+  test("keeps the ones in a mean's gradient out of the graph", async () => {
+    const { model } = await trace(({ x }) => ({ dx: tf.grad((y) => tf.mean(tf.square(y)))(x) }), {
+      x: [1000, 1000],
+    });
+    expect(model.length).toBeLessThan(2000);
+  });
+
+  test('transposes only at the ends of a chain of convolutions', async () => {
+    const layer = (x, filter) =>
+      tf.relu(tf.add(tf.conv2d(x, tf.transpose(filter, [2, 3, 1, 0]), 1, 1), tf.tensor([1, 2])));
+    const { model } = await trace(
+      ({ x, filter }) => ({ y: layer(layer(layer(x, filter), filter), filter) }),
+      {
+        x: [2, 5, 5, 2],
+        filter: [2, 2, 3, 3],
+      },
+    );
+    expect(
+      Buffer.from(model)
+        .toString('latin1')
+        .match(/Transpose(?!_)/g),
+    ).toHaveLength(2);
+  });
+
+  test('names what it cannot do, and works again afterwards', async () => {
+    const x = noise([2], 1);
+    await expect(runOnce(({ x }) => ({ y: tf.sin(x) }), { x }, DEVICE)).rejects.toThrow(/Sin/);
+    await expect(runOnce(({ x }) => ({ y: tf.scalar(x.dataSync()[0]) }), { x }, DEVICE)).rejects.toThrow(
+      /cannot read/,
+    );
+    await expectTraceAgrees(({ x }) => ({ y: tf.exp(x) }), { x });
+  });
+});

@@ -1,0 +1,22 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    setupFiles: ['test/seed.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // TensorFlow.js's ES modules import one another without extensions, which only a bundler follows.
+    deps: {
+      optimizer: {
+        ssr: {
+          enabled: true,
+          include: [
+            '@tensorflow/tfjs-core/dist/index.js',
+            '@tensorflow/tfjs-core/dist/register_all_gradients.js',
+          ],
+        },
+      },
+    },
+  },
+});
