@@ -1,0 +1,86 @@
+// The safetensors format: the length of a JSON header, the header, then little-endian numbers.
+import { getFloat16, setFloat16 } from '@petamoriken/float16';
+import { z } from 'zod';
+import { sizeOf, type Arrays, type NdArray } from '../engine/arrays.ts';
+
+export type Precision = 'F16' | 'F32';
+
+const BYTES = { F16: 2, F32: 4 } as const;
+const LENGTH_BYTES = 8;
+const LARGEST_HALF = 65504;
+
+const count = z.int().nonnegative();
+const Entry = z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) });
+const Header = z.object({ __metadata__: z.record(z.string(), z.string()).optional() }).catchall(Entry);
+
+function halfTable(): Float32Array {
+  const view = new DataView(new ArrayBuffer(2));
+  return new Float32Array(2 ** 16).map((_, bits) => {
+    view.setUint16(0, bits);
+    return getFloat16(view, 0);
+  });
+}
+
+function widen(halves: Uint16Array, table: Float32Array): Float32Array {
+  const floats = new Float32Array(halves.length);
+  for (let i = 0; i < halves.length; i++) floats[i] = table[halves[i]];
+  return floats;
+}
+
+/** Reads the floating-point tensors, as float32. Integer ones, such as PyTorch's step counters, are left out. */
+export function readSafetensors(bytes: Uint8Array): Arrays {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const start = bytes.length < LENGTH_BYTES ? Infinity : LENGTH_BYTES + Number(view.getBigUint64(0, true));
+  if (start > bytes.length) throw new Error('This is not a safetensors file, or it is cut short.');
+  const header = Header.parse(JSON.parse(new TextDecoder().decode(bytes.subarray(LENGTH_BYTES, start))));
+  delete header.__metadata__;
+
+  const table = halfTable();
+  const tensors: [string, NdArray][] = [];
+  for (const [name, { dtype, shape, data_offsets: offsets }] of Object.entries<z.infer<typeof Entry>>(
+    header,
+  )) {
+    if (/^([IU]\d+|BOOL)$/.test(dtype)) continue;
+    if (dtype !== 'F16' && dtype !== 'F32') throw new Error(`${name} is ${dtype}; Hilum reads F16 and F32.`);
+    const [from, to] = offsets.map((offset) => start + offset);
+    if (to > bytes.length || to - from !== sizeOf(shape) * BYTES[dtype])
+      throw new Error(`The data of ${name} is cut short, or does not fit its shape.`);
+    // A copy, since a typed array must start on a multiple of its element's size.
+    const { buffer } = new Uint8Array(bytes.subarray(from, to));
+    tensors.push([
+      name,
+      { shape, data: dtype === 'F32' ? new Float32Array(buffer) : widen(new Uint16Array(buffer), table) },
+    ]);
+  }
+  return Object.fromEntries(tensors);
+}
+
+function narrow(name: string, data: Float32Array): Uint8Array {
+  const view = new DataView(new ArrayBuffer(data.length * BYTES.F16));
+  data.forEach((value, i) => {
+    if (!(Math.abs(value) <= LARGEST_HALF)) throw new Error(`${name} holds ${value}, which float16 cannot.`);
+    setFloat16(view, i * BYTES.F16, value, true);
+  });
+  return new Uint8Array(view.buffer);
+}
+
+export function writeSafetensors(
+  arrays: Arrays,
+  precisionOf: (array: NdArray) => Precision = () => 'F32',
+): Buffer {
+  let offset = 0;
+  const parts = Object.entries(arrays).map(([name, array]) => {
+    const { shape, data } = array;
+    const dtype = precisionOf(array);
+    const bytes =
+      dtype === 'F16' ? narrow(name, data) : new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+    offset += bytes.length;
+    return { name, bytes, entry: { dtype, shape, data_offsets: [offset - bytes.length, offset] } };
+  });
+  const header = Buffer.from(
+    JSON.stringify(Object.fromEntries(parts.map(({ name, entry }) => [name, entry]))),
+  );
+  const length = Buffer.alloc(LENGTH_BYTES);
+  length.writeBigUInt64LE(BigInt(header.length));
+  return Buffer.concat([length, header, ...parts.map(({ bytes }) => bytes)]);
+}
