@@ -56,19 +56,20 @@ function resample(
 /** Sharpness, grain and exposure differ between scanners, and must not move a score. */
 function vary(image: Float32Array, side: number, random: Random): Float32Array {
   const sharpness = between(random, -0.2, 0.4);
-  const grain = 0.15 * random() ** 2;
+  const grain = (0.15 * random() ** 2) / 2 ** 31;
   const gain = Math.exp(between(random, -0.2, 0.2));
   const lift = between(random, -0.2, 0.2);
   const result = new Float32Array(image.length);
   // An inline generator: a call for every pixel would double the cost of a batch.
   let noise = (random() * 2 ** 32) | 0;
-  for (let i = 0; i < image.length; i++) {
-    const inside = i >= side && i < image.length - side && i % side > 0 && i % side < side - 1;
-    const detail = inside
-      ? 4 * image[i] - image[i - 1] - image[i + 1] - image[i - side] - image[i + side]
-      : 0;
-    noise = (Math.imul(noise, 1664525) + 1013904223) | 0;
-    result[i] = (image[i] + sharpness * detail + (grain * noise) / 2 ** 31) * gain + lift;
+  for (let row = 0, i = 0; row < side; row++) {
+    const [up, down] = [row > 0 ? side : 0, row < side - 1 ? side : 0];
+    for (let column = 0; column < side; column++, i++) {
+      const beside = image[column > 0 ? i - 1 : i] + image[column < side - 1 ? i + 1 : i];
+      const detail = 4 * image[i] - beside - image[i - up] - image[i + down];
+      noise = (Math.imul(noise, 1664525) + 1013904223) | 0;
+      result[i] = (image[i] + sharpness * detail + grain * noise) * gain + lift;
+    }
   }
   return result;
 }

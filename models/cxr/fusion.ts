@@ -1,7 +1,7 @@
 // Stage 2 of the paper: an edge-conditioned graph network over the findings.
 import { range } from 'd3-array';
 import type { Weights } from '../engine/adam.ts';
-import { generate, zeros, type Arrays, type NdArray, type Shape } from '../engine/arrays.ts';
+import { generate, pick, zeros, type Arrays, type NdArray, type Shape } from '../engine/arrays.ts';
 import { constant } from '../engine/program.ts';
 import { between, type Random } from '../engine/random.ts';
 import * as tf from '../engine/tf.ts';
@@ -41,9 +41,11 @@ const layersOf = (weights: Weights): string[] =>
     (layer) => `layer${layer}`,
   );
 
+export const isEdgeWeight = (name: string): boolean => name.includes('.edge');
+
 /** The edge network h sees only κ, so it folds into one fixed matrix for each edge. Packs hold this form. */
 export function foldEdges(weights: Weights, edges: readonly Edge[]): Weights {
-  const folded = Object.fromEntries(Object.entries(weights).filter(([name]) => !name.includes('.edge')));
+  const folded = pick(weights, (name) => !isEdgeWeight(name));
   if (edges.length === 0) return folded;
   const kappa = tf.tensor(edges.map((edge) => [edge.kappa]));
   for (const layer of layersOf(weights)) {
@@ -91,5 +93,6 @@ export function fuse(
     if (edges.length > 0) nodes = tf.add(nodes, meanMessage(input, folded[`${layer}.messages`], edges));
   });
   const output = tf.transpose(tf.reshape(nodes, nodes.shape.slice(0, 2)));
-  return form === 'literal' ? output : tf.add(tf.mean(logits, 1), output);
+  // The literal form's constant is part of its last bias, set where training would take long to move it.
+  return tf.add(output, form === 'literal' ? tf.mean(folded.centre) : tf.mean(logits, 1));
 }

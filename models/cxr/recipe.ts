@@ -38,7 +38,7 @@ export const Recipe = z.strictObject({
       cycles: count.default(7),
       epochsPerCycle: count.default(2),
       batch: count.default(64),
-      rate: share.default(0.0001),
+      rate: share.default(0.005),
     })
     .refine(({ snapshots, cycles }) => snapshots <= cycles, 'Each snapshot needs a cycle')
     .prefault({}),

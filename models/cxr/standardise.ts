@@ -11,7 +11,7 @@ export const sideOf = (square: Square): number => Math.sqrt(square.length);
  */
 export function standardise(square: Square, tone: (grey: number) => number = (grey) => grey): NdArray {
   const histogram = new Uint32Array(256);
-  for (const grey of square) histogram[grey]++;
+  for (let i = 0; i < square.length; i++) histogram[square[i]]++;
   const levels = Float64Array.from(histogram, (_, grey) => tone(grey));
   const expectation = (of: (level: number) => number): number =>
     levels.reduce((total, level, grey) => total + of(level) * histogram[grey], 0) / square.length;

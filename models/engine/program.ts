@@ -38,7 +38,9 @@ export async function compile<Input extends string, Output extends string, Kept 
   const runtime = await loadRuntime();
   const options: InferenceSession.SessionOptions = { logSeverityLevel: 4 };
   if (device === 'gpu') {
-    options.executionProviders = ['webgpu'];
+    // Shapes never change, so every buffer is worth keeping: the default frees the large ones after each run.
+    const provider = { name: 'webgpu', storageBufferCacheMode: 'simple' };
+    options.executionProviders = [provider];
     if (keep.length > 0)
       options.preferredOutputLocation = Object.fromEntries(
         keep.map((key) => [outputName(key), 'gpu-buffer']),

@@ -65,7 +65,7 @@ export const Manifest = z
     provenance: z.record(z.string(), z.unknown()),
     ...ScreeningModel.shape,
     trunks: z.array(WeightsFile.extend({ architecture: z.literal('resnet18') })),
-    weights: z.object({ heads: WeightsFile, fusion: WeightsFile }),
+    weights: z.object({ heads: WeightsFile, fusion: WeightsFile, likeness: WeightsFile }),
   })
   .refine(
     ({ members, trunks }) => members.every(({ trunk }) => trunk < trunks.length),

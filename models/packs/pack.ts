@@ -17,6 +17,7 @@ export interface PackWeights {
   readonly trunks: readonly Arrays[];
   readonly heads: Arrays;
   readonly fusion: Arrays;
+  readonly likeness: Arrays;
 }
 
 export type Pack = PackDescription & PackWeights;
@@ -32,17 +33,18 @@ export async function readPack(folder: string): Promise<Pack> {
       throw new Error(`${join(folder, entry.file)} is damaged: its checksum is not the one in ${MANIFEST}.`);
     return readSafetensors(bytes);
   };
-  const [heads, fusion, ...trunks] = await Promise.all(
-    [manifest.weights.heads, manifest.weights.fusion, ...manifest.trunks].map(read),
+  const { weights } = manifest;
+  const [heads, fusion, likeness, ...trunks] = await Promise.all(
+    [weights.heads, weights.fusion, weights.likeness, ...manifest.trunks].map(read),
   );
-  return { id, manifest, trunks, heads, fusion };
+  return { id, manifest, trunks, heads, fusion, likeness };
 }
 
 /** Writes the manifest last, so a folder that has one is whole. */
 export async function writePack(
   folder: string,
   description: Omit<Manifest, 'format' | 'task' | 'trunks' | 'weights'>,
-  { trunks, heads, fusion }: PackWeights,
+  { trunks, heads, fusion, likeness }: PackWeights,
 ): Promise<void> {
   await mkdir(folder, { recursive: true });
   const write = async (name: string, weights: Arrays): Promise<WeightsFile> => {
@@ -60,7 +62,11 @@ export async function writePack(
         ...(await write(`trunk${index}`, trunk)),
       })),
     ),
-    weights: { heads: await write('heads', heads), fusion: await write('fusion', fusion) },
+    weights: {
+      heads: await write('heads', heads),
+      fusion: await write('fusion', fusion),
+      likeness: await write('likeness', likeness),
+    },
   });
   await writeFileAtomic(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
 }

@@ -1,21 +1,21 @@
 // Fits the graph network, on patients whom no member has seen.
-import { maxIndex, range } from 'd3-array';
+import { maxIndex, mean, range } from 'd3-array';
 import { createOptimiser, initialState, weightsOf } from '../../engine/adam.ts';
 import { mapValues, row, take, zeros, type Arrays, type NdArray } from '../../engine/arrays.ts';
 import { compile, runOnce } from '../../engine/program.ts';
 import { batches, seeded } from '../../engine/random.ts';
 import * as tf from '../../engine/tf.ts';
-import { allBut, labelArray, splitByPatient, type Case } from '../cases.ts';
+import { allBut, labelArray, scoresOf, splitByPatient, type Case } from '../cases.ts';
 import type { Edge } from '../comorbidity.ts';
 import { meanAuc } from '../evaluation.ts';
-import { foldEdges, fuse, initialWeights, layerWidths } from '../fusion.ts';
+import { foldEdges, fuse, initialWeights, isEdgeWeight, layerWidths } from '../fusion.ts';
 import { crossEntropy } from '../layers.ts';
 import type { FusionForm, Recipe, Report } from '../recipe.ts';
 
 export const FUSION_FOLDS = 4;
 
 /** Where training may stop, as shares of the recipe's steps. */
-const STOPS = [0, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1];
+const STOPS = [1 / 16, 1 / 8, 1 / 4, 1 / 2, 1];
 const DECAY = 0.1;
 
 export interface FittedFusion {
@@ -25,6 +25,14 @@ export interface FittedFusion {
   /** [cases, findings]: each case's logits from a network that was fitted without its patient. */
   readonly unseen: NdArray;
 }
+
+const findingMeans = (scores: NdArray): number[] =>
+  range(scores.shape[1]).map((finding) => mean(scoresOf(scores, finding)) ?? 0);
+
+const shifted = ({ shape, data }: NdArray, by: readonly number[], sign: 1 | -1): NdArray => ({
+  shape,
+  data: data.map((score, i) => score + sign * by[i % by.length]),
+});
 
 /** `logits` is [cases, predictions, findings]. Cross-validation by patient chooses how long to train. */
 export async function fitFusion(
@@ -42,7 +50,10 @@ export async function fitFusion(
     'cpu',
   );
   const drawn = initialWeights(form, layerWidths(logits.shape[1], width, layers), seeded('fusion', seed));
-  const start = initialState({ ...drawn, centre }, (name) => name in drawn);
+  const start = initialState(
+    { ...drawn, centre },
+    (name) => name in drawn && (edges.length > 0 || !isEdgeWeight(name)),
+  );
   const optimiser = await createOptimiser(
     {
       batchShapes: { logits: logits.shape.with(0, batch), labels: labels.shape.with(0, batch) },
@@ -80,13 +91,16 @@ export async function fitFusion(
     return snapshots;
   }
 
-  const stops = STOPS.map((share) => Math.round(share * steps));
+  const stops = STOPS.map((share) => Math.ceil(share * steps));
   const unseen = stops.map(() => zeros(labels.shape));
   const folds = splitByPatient(cases, Array<number>(FUSION_FOLDS).fill(1), `fusion folds ${seed}`);
   for (const [fold, heldOut] of folds.entries()) {
     for (const [stop, weights] of (await train(allBut(folds, fold), stops)).entries()) {
       const { fused } = await predictor.run({ ...weights, logits });
-      for (const index of heldOut) row(unseen[stop], index).data.set(row(fused, index).data);
+      // A fold's network leans towards the other folds' prevalence, and so away from its own. Left in, that
+      // offset would lower the pooled AUC; taking it out needs no label.
+      const centred = shifted(fused, findingMeans(fused), -1);
+      for (const index of heldOut) row(unseen[stop], index).data.set(row(centred, index).data);
     }
     report({ stage: `Fitting the ${form} fusion`, done: fold + 1, total: folds.length });
   }
@@ -95,7 +109,8 @@ export async function fitFusion(
     0,
   );
   const [fitted] = await train(range(cases.length), [stops[best]]);
+  const { fused } = await predictor.run({ ...fitted, logits });
   await Promise.all([optimiser.release(), predictor.release()]);
   const weights = await runOnce((unfolded) => foldEdges(unfolded, edges), fitted, 'cpu');
-  return { weights, steps: stops[best], unseen: unseen[best] };
+  return { weights, steps: stops[best], unseen: shifted(unseen[best], findingMeans(fused), 1) };
 }

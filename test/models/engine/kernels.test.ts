@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { runOnce } from '../../../models/engine/program.ts';
 import * as tf from '../../../models/engine/tf.ts';
 import { KERNELS, trace } from '../../../models/engine/trace.ts';
@@ -200,9 +200,8 @@ describe('a traced kernel and its gradient agree with eager TensorFlow.js', () =
       ),
     ));
 
-  afterAll(({}, { tasks }) => {
-    if (tasks.every((task) => task.mode === 'run'))
-      expect([...used].sort()).toEqual(Object.keys(KERNELS).sort());
+  test('and those tests have used every kernel', () => {
+    expect([...used].sort()).toEqual(Object.keys(KERNELS).sort());
   });
 });
 

@@ -5,6 +5,9 @@ import { constant, runOnce } from '../../../models/engine/program.ts';
 import { between, seeded } from '../../../models/engine/random.ts';
 import * as tf from '../../../models/engine/tf.ts';
 
+// Silences the backend's advice to install another.
+tf.env().set('IS_NODE', false);
+
 /** HILUM_DEVICE=gpu runs the same tests on a GPU. */
 export const DEVICE = process.env.HILUM_DEVICE ?? 'cpu';
 

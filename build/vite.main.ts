@@ -1,0 +1,17 @@
+// Bundles the main process, its worker and the shell. Only packages with native or WebAssembly files stay out.
+import { defineConfig } from 'vite';
+import manifest from '../package.json' with { type: 'json' };
+
+export default defineConfig({
+  logLevel: 'warn',
+  ssr: { noExternal: true, external: [...Object.keys(manifest.dependencies), 'electron'] },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'dist/main',
+    rolldownOptions: {
+      input: { hilum: 'main/cli/hilum.ts', worker: 'main/worker/worker.ts', shell: 'electron/shell.ts' },
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
+  },
+});

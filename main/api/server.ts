@@ -1,0 +1,69 @@
+import { randomBytes } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import { readFile, rm } from 'node:fs/promises';
+import type { Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { createAdaptorServer } from '@hono/node-server';
+import { serveStatic } from '@hono/node-server/serve-static';
+import { Hono } from 'hono';
+import writeFileAtomic from 'write-file-atomic';
+import { PAGE } from '../locations.ts';
+import { startScreening, type ScreeningOptions } from '../screening/service.ts';
+import { openDataFolder } from '../store/folder.ts';
+import { confinedPage, neverStored, ownOriginOnly, tokenOnly } from './guard.ts';
+import { routes } from './routes.ts';
+
+export interface ServerOptions extends Omit<ScreeningOptions, 'onChange'> {
+  readonly data: string;
+  readonly port: number;
+}
+
+export interface Running {
+  /** With the token. */
+  readonly url: string;
+  stop(): Promise<void>;
+}
+
+const addressFile = (data: string): string => join(data, 'address');
+
+/** The address of the Hilum that holds this data folder's lock. */
+export const runningAddress = (data: string): Promise<string> => readFile(addressFile(data), 'utf8');
+
+/** Takes the data folder, starts screening, and serves the API and the page on 127.0.0.1. */
+export async function startServer(options: ServerOptions): Promise<Running> {
+  const undo: (() => Promise<unknown>)[] = [];
+  async function stop(): Promise<void> {
+    for (let step = undo.pop(); step; step = undo.pop()) await step();
+  }
+
+  try {
+    const folder = await openDataFolder(options.data);
+    undo.push(() => folder.close());
+    const events = new EventEmitter().setMaxListeners(0);
+    const screening = await startScreening(folder, { ...options, onChange: () => events.emit('change') });
+    undo.push(() => screening.stop());
+
+    const token = randomBytes(32).toString('base64url');
+    const port = (): number => (server.address() as AddressInfo).port;
+    const app = new Hono()
+      .use(neverStored, confinedPage, ownOriginOnly(port))
+      .use('/api/*', tokenOnly(token))
+      .route('/api', routes({ db: folder.db, screening, events }))
+      .get('*', serveStatic({ root: PAGE }))
+      .onError((error, context) => context.json({ error: error.message }, 500));
+    const server = createAdaptorServer(app) as Server;
+    await once(server.listen(options.port, '127.0.0.1'), 'listening');
+    undo.push(() => {
+      server.close().closeAllConnections();
+      return rm(addressFile(options.data), { force: true });
+    });
+
+    const url = `http://127.0.0.1:${port()}/?token=${token}`;
+    await writeFileAtomic(addressFile(options.data), url, { mode: 0o600 });
+    return { url, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

@@ -1,0 +1,35 @@
+// PyTorch, in a process of its own that stays warm between rounds.
+import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { PEER } from '../locations.ts';
+
+export interface Peer {
+  readonly version: string;
+  /** Milliseconds for each of `work`'s items. */
+  time(work: { pass: number } | { studies: readonly string[] }): Promise<number[]>;
+  stop(): void;
+}
+
+export async function startPeer(python: string, threads: number): Promise<Peer> {
+  const child = spawn(python, [PEER, String(threads)], { stdio: ['pipe', 'pipe', 'inherit'] });
+  child.on('error', () => child.stdout.destroy());
+  const lines = createInterface(child.stdout);
+  child.stdout.on('close', () => {
+    lines.close();
+  });
+  const answers: AsyncIterator<string, undefined> = lines[Symbol.asyncIterator]();
+  async function answer<Answer>(): Promise<Answer> {
+    const { value } = await answers.next();
+    if (value === undefined)
+      throw new Error(`${python} could not run the peer, which needs torch, timm, pydicom and pillow.`);
+    return JSON.parse(value) as Answer;
+  }
+  return {
+    version: await answer<string>(),
+    time(work) {
+      child.stdin.write(`${JSON.stringify(work)}\n`);
+      return answer<number[]>();
+    },
+    stop: () => void child.kill(),
+  };
+}

@@ -1,0 +1,13 @@
+// Where Hilum's own files are. The build puts every chunk of the main process in dist/main.
+import { fileURLToPath } from 'node:url';
+
+const ROOT = new URL(import.meta.url.endsWith('.ts') ? '../' : '../../', import.meta.url);
+const locate = (path: string): string => fileURLToPath(new URL(path, ROOT));
+
+export const PACKAGE = locate('.');
+export const BUNDLED_PACK = locate('assets/packs/chest');
+export const SAMPLE_IMAGE = locate('assets/samples/mean-chest.png');
+export const PAGE = locate('dist/renderer');
+export const WORKER = locate('dist/main/worker.js');
+export const COMMAND = locate('dist/main/hilum.js');
+export const PEER = locate('test/bench/peer.py');

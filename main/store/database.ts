@@ -1,0 +1,33 @@
+import { Kysely, SqliteDialect } from 'kysely';
+import Sqlite from 'libsql';
+import { up as studies } from './migrations/001-studies.ts';
+import type { Tables } from './schema.ts';
+
+export type Database = Kysely<Tables>;
+
+/** Never change one that has been released: add the next. */
+const MIGRATIONS = [studies];
+
+/** Each migration and its number go in one transaction, which Kysely's own migrator cannot do on SQLite. */
+async function migrate(db: Database): Promise<void> {
+  await db.schema.createTable('migration').ifNotExists().addColumn('number', 'integer').execute();
+  const applied = (await db.selectFrom('migration').select('number').execute()).length;
+  if (applied > MIGRATIONS.length)
+    throw new Error('The data folder was written by a newer Hilum. Upgrade to open it.');
+  for (const [offset, up] of MIGRATIONS.slice(applied).entries())
+    await db.transaction().execute(async (transaction) => {
+      await up(transaction);
+      await transaction
+        .insertInto('migration')
+        .values({ number: applied + offset + 1 })
+        .execute();
+    });
+}
+
+export async function openDatabase(path: string): Promise<Database> {
+  const database = new Sqlite(path);
+  database.exec('pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on');
+  const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
+  await migrate(db);
+  return db;
+}

@@ -1,0 +1,165 @@
+// One training run, from a folder of images and a label file to a pack.
+import { existsSync } from 'node:fs';
+import { readFile, rm } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { splitByPatient } from '../../models/cxr/cases.ts';
+import { describePopulation, type Population } from '../../models/cxr/comorbidity.ts';
+import { VIEWS } from '../../models/cxr/ensemble.ts';
+import { thumbnail } from '../../models/cxr/likeness.ts';
+import type { Recipe, Report } from '../../models/cxr/recipe.ts';
+import { FEATURES } from '../../models/cxr/resnet18.ts';
+import { createExtractor } from '../../models/cxr/screener.ts';
+import { assemble } from '../../models/cxr/training/assemble.ts';
+import { FUSION_FOLDS } from '../../models/cxr/training/fusion.ts';
+import { fitLikeness } from '../../models/cxr/training/likeness.ts';
+import { HEAD, trainTrunk, type Example } from '../../models/cxr/training/trunk.ts';
+import { pick, row, zeros, type Arrays } from '../../models/engine/arrays.ts';
+import type { Device } from '../../models/engine/program.ts';
+import { MANIFEST, sha256 } from '../../models/packs/manifest.ts';
+import { packedPrecision, writePack } from '../../models/packs/pack.ts';
+import { version } from '../../package.json';
+import { Refusal } from '../refusal.ts';
+import { readBoxes } from './boxes.ts';
+import { placeOf, readLabels, withLabels, type Labels } from './labels.ts';
+import { decodeCases } from './squares.ts';
+import { loadStartingWeights } from './starting-weights.ts';
+import type { Problem } from './table.ts';
+import { openWorkspace } from './workspace.ts';
+
+export interface TrainingRun {
+  readonly images: string;
+  readonly labels: string;
+  readonly boxes?: string;
+  /** A label file for the population that the pack will meet. It gives prevalence and κ. */
+  readonly population?: string;
+  readonly start?: string;
+  readonly out: string;
+  readonly licence: string;
+  readonly recipe: Recipe;
+  readonly device: Device;
+  readonly checkpointSeconds: number;
+}
+
+export interface Observer {
+  readonly report: Report;
+  readonly problem: (problem: Problem) => void;
+}
+
+function populationOf({ findings, cases }: Labels, wanted: readonly string[]): Population {
+  const missing = wanted.filter((name) => placeOf(name, findings) < 0);
+  if (missing.length > 0) throw new Refusal(`The population's label file lacks ${missing.join(', ')}.`);
+  return describePopulation(
+    withLabels(
+      cases,
+      wanted.map((name) => placeOf(name, findings)),
+    ),
+  );
+}
+
+async function extractFeatures(
+  trunk: Arrays,
+  examples: readonly Example[],
+  run: TrainingRun,
+  report: Report,
+): Promise<Arrays> {
+  const extractor = await createExtractor([trunk], run.recipe.preprocessing, run.device);
+  const features = zeros([examples.length, VIEWS, FEATURES]);
+  for (const [index, example] of examples.entries()) {
+    row(features, index).data.set((await extractor.run(example.pixels())).data);
+    report({ stage: 'Computing features', done: index + 1, total: examples.length });
+  }
+  await extractor.release();
+  return { features };
+}
+
+/** Names a file without the folders above it, which are nobody's business once the pack is shared. */
+const describeFile = async (path?: string): Promise<{ file: string; sha256: string } | undefined> =>
+  path === undefined ? undefined : { file: basename(path), sha256: sha256(await readFile(path)) };
+
+export async function trainCxr(run: TrainingRun, { report, problem }: Observer): Promise<void> {
+  const { recipe, device } = run;
+  const out = resolve(run.out);
+  if (existsSync(join(out, MANIFEST)))
+    throw new Refusal(`${run.out} already holds a pack. Choose another --out.`);
+  const labels = await readLabels(run.labels);
+  const { findings } = labels;
+  const boxes = run.boxes === undefined ? undefined : await readBoxes(run.boxes, findings);
+  const source = run.population === undefined ? undefined : await readLabels(run.population);
+  const population = populationOf(source ?? labels, findings);
+  for (const file of [labels, boxes, source]) file?.problems.forEach(problem);
+  const { weights: published, ...start } = await loadStartingWeights(run.start);
+
+  const workspace = await openWorkspace(`${out}.partial`);
+  const cache = join(workspace.folder, 'squares');
+  const images = await decodeCases(
+    labels.cases,
+    { images: run.images, cache, size: recipe.preprocessing.size },
+    report,
+  );
+  try {
+    images.problems.forEach(problem);
+    const examples = images.decoded.map((item) => ({ ...item, boxes: boxes?.byImage.get(item.image) ?? [] }));
+    const { folds: foldCount } = recipe.members;
+    const patients = new Set(examples.map(({ patient }) => patient)).size;
+    const needed = Math.max(FUSION_FOLDS / recipe.validationShare, foldCount / (1 - recipe.validationShare));
+    if (patients < needed)
+      throw new Refusal(
+        `Training needs at least ${Math.ceil(needed)} patients with a readable image; there are ${patients}.`,
+      );
+
+    const foldShares = Array<number>(foldCount).fill((1 - recipe.validationShare) / foldCount);
+    const [validation, ...folds] = splitByPatient(
+      examples,
+      [recipe.validationShare, ...foldShares],
+      `split ${recipe.seed}`,
+    );
+    const training = folds.flat().map((index) => examples[index]);
+    await workspace.claim([start.sha256, recipe.seed, recipe.preprocessing, recipe.trunk, examples, folds]);
+
+    const trained = await workspace.stage(
+      'trunk',
+      async () => {
+        const checkpoints = await workspace.checkpoints(run.checkpointSeconds);
+        return trainTrunk(published, training, recipe, { device, report, checkpoints });
+      },
+      packedPrecision,
+    );
+    const trunk = pick(trained, (name) => !name.startsWith(HEAD));
+    const sharedHead = pick(trained, (name) => name.startsWith(HEAD));
+    const { features } = await workspace.stage('features', () =>
+      extractFeatures(trunk, examples, run, report),
+    );
+    const material = { findings, population, sharedHead, cases: examples, features, folds, validation };
+    const { model, heads, fusion } = await assemble(material, recipe, report);
+
+    const thumbnails = examples.map((example) => thumbnail(example.pixels()));
+    const likeness = fitLikeness(
+      folds.flat().map((index) => thumbnails[index]),
+      validation.map((index) => thumbnails[index]),
+    );
+
+    const provenance = {
+      command: `hilum train cxr, version ${version}`,
+      finished: new Date().toISOString(),
+      start,
+      labels: await describeFile(run.labels),
+      boxes: await describeFile(run.boxes),
+      population: await describeFile(run.population),
+      training: {
+        images: training.length,
+        patients: new Set(training.map(({ patient }) => patient)).size,
+        boxes: training.flatMap((example) => example.boxes).length,
+      },
+      recipe,
+    };
+    await writePack(
+      out,
+      { name: basename(out), licence: run.licence, provenance, ...model },
+      { trunks: [trunk], heads, fusion, likeness },
+    );
+  } finally {
+    images.close();
+    await rm(cache);
+  }
+  await workspace.remove();
+}

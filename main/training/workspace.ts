@@ -1,0 +1,64 @@
+// The folder in which a training run keeps what it has finished, so that the same command resumes it.
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import type { Checkpoints } from '../../models/cxr/training/trunk.ts';
+import { under, within, type Arrays, type NdArray } from '../../models/engine/arrays.ts';
+import { sha256 } from '../../models/packs/manifest.ts';
+import { readSafetensors, writeSafetensors, type Precision } from '../../models/packs/safetensors.ts';
+import { Refusal } from '../refusal.ts';
+
+export interface Workspace {
+  readonly folder: string;
+  /** `inputs` is all that the stored stages depend on. A run with other inputs may not resume them. */
+  claim(inputs: unknown): Promise<void>;
+  /** The result of a stage as it was stored, computing it only if an earlier run did not. */
+  stage(
+    name: string,
+    compute: () => Promise<Arrays>,
+    precisionOf?: (array: NdArray) => Precision,
+  ): Promise<Arrays>;
+  checkpoints(seconds: number): Promise<Checkpoints>;
+  remove(): Promise<void>;
+}
+
+export async function openWorkspace(folder: string): Promise<Workspace> {
+  // It holds patients' images.
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const pathOf = (name: string): string => join(folder, `${name}.safetensors`);
+  const load = async (name: string): Promise<Arrays> => readSafetensors(await readFile(pathOf(name)));
+  return {
+    folder,
+    async claim(inputs) {
+      const [marker, fingerprint] = [join(folder, 'fingerprint'), sha256(JSON.stringify(inputs))];
+      if (!existsSync(marker)) await writeFileAtomic(marker, fingerprint);
+      if ((await readFile(marker, 'utf8')) !== fingerprint)
+        throw new Refusal(
+          `${folder} holds an unfinished run on other data or settings. Delete it, or choose another --out.`,
+        );
+    },
+    async stage(name, compute, precisionOf) {
+      if (!existsSync(pathOf(name)))
+        await writeFileAtomic(pathOf(name), writeSafetensors(await compute(), precisionOf));
+      return load(name);
+    },
+    async checkpoints(seconds) {
+      const stored = existsSync(pathOf('checkpoint')) ? await load('checkpoint') : undefined;
+      let savedAt = performance.now();
+      return {
+        last: stored && { step: stored.step.data[0], state: within('state', stored) },
+        due: () => performance.now() - savedAt >= seconds * 1000,
+        async save({ step, state }) {
+          const counter = { shape: [], data: Float32Array.of(step) };
+          await writeFileAtomic(
+            pathOf('checkpoint'),
+            writeSafetensors({ step: counter, ...under('state', state) }),
+          );
+          savedAt = performance.now();
+        },
+      };
+    },
+    remove: () => rm(folder, { recursive: true }),
+  };
+}

@@ -1,0 +1,89 @@
+import pLimit from 'p-limit';
+import type { DeviceChoice } from '../../models/engine/device.ts';
+import { WORKER } from '../locations.ts';
+import { messageOf } from '../refusal.ts';
+import { forkChild, WorkerLost, type Child } from './child.ts';
+import type { Jobs } from './protocol.ts';
+
+/** A file is set aside only when it has failed this often, alone, on the CPU. */
+const ATTEMPTS = 2;
+
+export interface SupervisorOptions {
+  /** With no model, the worker only decodes. */
+  readonly model?: Jobs['load']['input'];
+  readonly onDevice?: (choice: DeviceChoice) => void;
+  /** For each job, in milliseconds. */
+  readonly deadline?: number;
+  readonly script?: string;
+}
+
+export interface Supervisor {
+  /** Starts the worker ahead of its first job. Rejects if the model cannot be loaded. */
+  ready(): Promise<void>;
+  /** Rejects only where the fault is not the file's: the model cannot be loaded, or Hilum is stopping. */
+  run<Kind extends 'screen' | 'display'>(kind: Kind, path: string): Promise<Jobs[Kind]['output']>;
+  stop(): void;
+}
+
+/** Keeps one worker running, and replaces it whenever it crashes, hangs or fails. */
+export function supervise({
+  model,
+  onDevice,
+  deadline = 60_000,
+  script = WORKER,
+}: SupervisorOptions = {}): Supervisor {
+  const inTurn = pLimit(1);
+  let child: Child | undefined;
+  let onGpu = false;
+  let gpuFailure: string | undefined;
+  let stopped = false;
+
+  async function worker(): Promise<Child> {
+    if (stopped) throw new Error('Hilum is stopping.');
+    if (child?.alive()) return child;
+    const fresh = (child = forkChild(script));
+    if (!model) return fresh;
+    const device = gpuFailure ? 'cpu' : model.device;
+    try {
+      const choice = await fresh.ask('load', { ...model, device }, deadline);
+      onGpu = choice.device === 'gpu';
+      onDevice?.(gpuFailure ? { device: 'cpu', reason: `the GPU failed (${gpuFailure})` } : choice);
+      return fresh;
+    } catch (error) {
+      fresh.kill();
+      // A pack that is at fault fails again on the CPU, and is reported then.
+      if (device === 'cpu' || (device === 'gpu' && !(error instanceof WorkerLost))) throw error;
+      gpuFailure = messageOf(error);
+      return worker();
+    }
+  }
+
+  async function attempt<Kind extends 'screen' | 'display'>(
+    kind: Kind,
+    path: string,
+  ): Promise<Jobs[Kind]['output']> {
+    for (let failures = 0; ;) {
+      const current = await worker();
+      try {
+        return await current.ask(kind, { path }, deadline);
+      } catch (error) {
+        current.kill();
+        if (stopped) throw error;
+        if (onGpu) gpuFailure = messageOf(error);
+        else if (++failures === ATTEMPTS)
+          return { status: 'refused', reason: `It failed twice: ${messageOf(error)}.` };
+      }
+    }
+  }
+
+  return {
+    async ready() {
+      await inTurn(worker);
+    },
+    run: (kind, path) => inTurn(() => attempt(kind, path)),
+    stop() {
+      stopped = true;
+      child?.kill();
+    },
+  };
+}

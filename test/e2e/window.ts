@@ -1,0 +1,103 @@
+// Opens Hilum on a new data folder, in Chromium or in Electron. The same tests run in both.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { _electron, chromium, test as base, expect } from '@playwright/test';
+import which from 'which';
+import { PACKAGE } from '../../main/locations.ts';
+import { serve } from '../hilum.ts';
+import { scratch } from '../samples.ts';
+
+const VIEWPORT = { width: 1366, height: 768 };
+
+const browserPath = [
+  process.env.HILUM_CHROMIUM,
+  ...['chromium', 'chromium-browser', 'google-chrome'].map((name) => which.sync(name, { nothrow: true })),
+  chromium.executablePath(),
+].find((path) => path && existsSync(path));
+
+const hasElectron =
+  existsSync(join(PACKAGE, 'node_modules/electron/path.txt')) &&
+  (process.platform !== 'linux' || process.env.DISPLAY);
+
+async function inChromium(data) {
+  const server = await serve(data);
+  const browser = await chromium.launch({
+    executablePath: browserPath,
+    args: ['--enable-unsafe-swiftshader'],
+  });
+  const page = await browser.newPage({ viewport: VIEWPORT });
+  return {
+    page,
+    server,
+    load: () => page.goto(server.url),
+    close: () => Promise.all([browser.close(), server.stop()]),
+  };
+}
+
+/** The shell attaches to the main process that is already running. */
+async function inElectron(data) {
+  const server = await serve(data);
+  const env = { ...process.env, HILUM_NODE: process.execPath, HILUM_SERVE: JSON.stringify(['--data', data]) };
+  const app = await _electron.launch({ args: [PACKAGE, '--enable-unsafe-swiftshader'], env });
+  const page = await app.firstWindow();
+  return {
+    page,
+    server,
+    load: () => page.waitForLoadState(),
+    close: () => Promise.all([app.close(), server.stop()]),
+  };
+}
+
+const SHELLS = {
+  chromium: {
+    launch: inChromium,
+    // In CI a missing browser is a failure.
+    missing: !browserPath && !process.env.CI,
+    advice: 'no browser was found. Install Chromium (apt install chromium), or name one in HILUM_CHROMIUM',
+  },
+  electron: {
+    launch: inElectron,
+    missing: !hasElectron,
+    advice: "they need a display, and Electron's runtime (npx install-electron)",
+  },
+};
+
+const told = new Set();
+
+export const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+  async files({}, use) {
+    let remove;
+    await use(scratch((removal) => (remove = removal)));
+    remove();
+  },
+
+  /** Call it again for a restart on the same data folder. */
+  async open({ files }, use, { project: { name } }) {
+    const { launch, missing, advice } = SHELLS[name];
+    if (missing && !told.has(name)) console.log(`The ${name} tests are skipped: ${advice}.`);
+    told.add(name);
+    base.skip(missing, advice);
+
+    const faults = [];
+    let current;
+    await use(async () => {
+      await current?.close();
+      current = await launch(files.path('data'));
+      const { page, server } = current;
+      page.on('pageerror', (error) => faults.push(error.message));
+      page.on(
+        'console',
+        (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()),
+      );
+      page.on(
+        'request',
+        (request) => request.url().startsWith(new URL(server.url).origin) || faults.push(request.url()),
+      );
+      await current.load();
+      return current;
+    });
+    await current?.close();
+    expect(faults).toEqual([]);
+  },
+});

@@ -1,0 +1,59 @@
+// The built command line, run as a user runs it.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import { COMMAND } from '../main/locations.ts';
+
+export const start = (...call) => spawn(process.execPath, [COMMAND, ...call]);
+
+export async function hilum(...call) {
+  const child = start(...call);
+  const [stdout, stderr, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'exit'),
+  ]);
+  const lines = call.includes('--json')
+    ? stdout
+        .split('\n')
+        .slice(0, -1)
+        .map((line) => JSON.parse(line))
+    : [];
+  return { code, stdout, stderr, lines };
+}
+
+export async function serve(data, ...options) {
+  const child = start('serve', '--json', '--port', '0', '--device', 'cpu', '--data', data, ...options);
+  const ended = once(child, 'exit');
+  const log = text(child.stderr);
+  const [line] = await Promise.race([
+    once(createInterface(child.stdout), 'line'),
+    log.then((complaint) => Promise.reject(new Error(complaint))),
+  ]);
+  const { url } = JSON.parse(line);
+  const { origin, searchParams } = new URL(url);
+  const headers = { authorization: `Bearer ${searchParams.get('token')}` };
+  const call = (path, init = {}) => fetch(`${origin}/api${path}`, { headers, ...init });
+  return {
+    url,
+    headers,
+    log,
+    call,
+    get: async (path) => (await call(path)).json(),
+    upload: async (name, body, query = '') =>
+      (await call(`/imports?name=${encodeURIComponent(name)}${query}`, { method: 'POST', body })).json(),
+    async stop(signal = 'SIGTERM') {
+      child.kill(signal);
+      return (await ended)[0];
+    },
+  };
+}
+
+/** The largest difference in logit between two results' findings. */
+export function logitGap(a, b) {
+  const logit = (probability) => Math.log(probability / (1 - probability));
+  return Math.max(
+    ...Object.keys(a.findings).map((name) => Math.abs(logit(a.findings[name]) - logit(b.findings[name]))),
+  );
+}

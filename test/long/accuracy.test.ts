@@ -1,0 +1,33 @@
+import { describe, expect, test } from 'vitest';
+import { hilum, logitGap } from '../hilum.ts';
+import { DEVICE } from '../models/engine/oracle.ts';
+import { noShared, shared } from '../shared.ts';
+
+describe.skipIf(noShared)('the bundled pack', () => {
+  test('meets its floor on the test patients', async () => {
+    const { code, lines } = await hilum(
+      'evaluate',
+      '--json',
+      '--images',
+      shared('cxr/images'),
+      '--labels',
+      shared('cxr/test.csv'),
+    );
+    const [{ mean, findings, images, notScreened }] = lines;
+    const aucOf = (name) => findings.find(({ finding }) => finding === name).auc.fusion.value;
+    expect(code).toBe(0);
+    expect(notScreened / (images + notScreened)).toBeLessThanOrEqual(0.01);
+    expect(mean.auc.fusion.value).toBeGreaterThanOrEqual(0.745);
+    expect(aucOf('Effusion')).toBeGreaterThanOrEqual(0.8);
+    expect(aucOf('Cardiomegaly')).toBeGreaterThanOrEqual(0.85);
+    expect(mean.gain.fusion.value).toBeGreaterThanOrEqual(-0.005);
+  });
+
+  test.runIf(DEVICE === 'gpu')('scores the same on a GPU', async () => {
+    const screen = async (device) =>
+      (await hilum('screen', '--json', '--device', device, shared('cxr/dicom'))).lines;
+    const [cpu, gpu] = [await screen('cpu'), await screen('gpu')];
+    expect(gpu).toHaveLength(40);
+    expect(Math.max(...cpu.map((line, index) => logitGap(line, gpu[index])))).toBeLessThan(0.01);
+  });
+});

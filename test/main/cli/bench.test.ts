@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { alternate } from '../../../main/bench/timing.ts';
+import { SAMPLE_IMAGE } from '../../../main/locations.ts';
+import { hilum } from '../../hilum.ts';
+
+test('the two sides take turns, and the warm-up does not count', async () => {
+  let turns = '';
+  const side = (name, time) => async (round) => {
+    turns += name;
+    return [round === 0 ? 1000 : time];
+  };
+  expect(await alternate('work', side('h', 2), side('p', 6))).toMatchObject({ hilum: 2, peer: 6, ratio: 3 });
+  expect(turns).toBe('hp'.repeat(8));
+});
+
+test('bench measures every row, and claims no ratio without a peer', async () => {
+  const { code, lines } = await hilum('bench', '--json', '--device', 'cpu', '--files', '12', SAMPLE_IMAGE);
+  expect([code, lines.map(({ unit }) => unit)]).toEqual([0, ['ms', 'ms', 'ms', 'ms', 'MB', 'MB']]);
+  expect(lines.filter(({ hilum, ratio }) => hilum === 0 || ratio !== undefined)).toEqual([]);
+});
+
+test('a Python that cannot run the peer is named', async () => {
+  expect(await hilum('bench', '--python', 'no-such-python', SAMPLE_IMAGE)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/no-such-python/),
+  });
+});

@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { supervise } from '../../../main/worker/supervisor.ts';
+import { scratch } from '../../samples.ts';
+
+function start(model, deadline) {
+  const choices = [];
+  const script = join(import.meta.dirname, 'faulty-worker.js');
+  const worker = supervise({ model, deadline, script, onDevice: (choice) => choices.push(choice) });
+  onTestFinished(() => worker.stop());
+  return { worker, choices, screen: (path) => worker.run('screen', path) };
+}
+
+test('a file that kills the worker twice is set aside, and those around it go on', async () => {
+  const { screen } = start({ device: 'cpu' });
+  expect(await Promise.all(['a', 'crash', 'b'].map(screen))).toMatchObject([
+    { path: 'a' },
+    { status: 'refused', reason: expect.stringMatching(/failed twice.*SIGKILL/) },
+    { path: 'b' },
+  ]);
+});
+
+test('one crash costs nothing', async () => {
+  expect(await start({ device: 'cpu' }).screen(scratch(onTestFinished).path('flaky'))).toMatchObject({
+    status: 'screened',
+  });
+});
+
+test('a job that hangs meets its deadline', async () => {
+  const { screen } = start({ device: 'cpu' }, 2500);
+  expect((await screen('hang')).reason).toMatch(/more than 2.5 s/);
+  expect((await screen('a')).status).toBe('screened');
+});
+
+test('a failure on the GPU is tried again on the CPU, and says so', async () => {
+  const { screen, choices } = start({ device: 'auto' });
+  expect([(await screen('a')).device, (await screen('gpu crash')).device]).toEqual(['gpu', 'cpu']);
+  expect(choices.at(-1).reason).toMatch(/the GPU failed/);
+});
+
+test('a driver that crashes the self-check leaves the CPU', async () => {
+  expect((await start({ pack: 'bad driver', device: 'auto' }).screen('a')).device).toBe('cpu');
+});
+
+test("a pack that cannot be loaded is an error, not a file's refusal", async () => {
+  await expect(start({ pack: 'damaged', device: 'auto' }).screen('a')).rejects.toThrow('the pack is damaged');
+});

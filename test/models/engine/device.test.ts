@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { chooseDevice } from '../../../models/engine/device.ts';
+
+const CPU = { values: [1, -2, 3], milliseconds: 10 };
+const withGpu = (gpu) => async (device) => (device === 'cpu' ? CPU : { ...CPU, milliseconds: 1, ...gpu() });
+const throwing = (message) => () => {
+  throw new Error(message);
+};
+
+test.each([
+  ['agrees and is faster', () => ({ values: [1, -2, 3.0001] }), 'gpu', /agrees with the CPU/],
+  ['is wrong', () => ({ values: [1, -2, 3.1] }), 'cpu', /differs/],
+  ['gives NaN', () => ({ values: [1, NaN, 3] }), 'cpu', /differs/],
+  ['is slower', () => ({ milliseconds: 50 }), 'cpu', /slower/],
+  ['is absent', throwing('Failed to get a WebGPU adapter'), 'cpu', /no GPU was found/],
+  ['fails', throwing('device lost'), 'cpu', /failed its self-check.*device lost/],
+])('auto, with a GPU that %s', async (_, gpu, device, reason) => {
+  expect(await chooseDevice('auto', withGpu(gpu))).toEqual({ device, reason: expect.stringMatching(reason) });
+});
+
+test('asking for the GPU takes a slow one, but never a wrong one', async () => {
+  expect(
+    (
+      await chooseDevice(
+        'gpu',
+        withGpu(() => ({ milliseconds: 50 })),
+      )
+    ).device,
+  ).toBe('gpu');
+  await expect(
+    chooseDevice(
+      'gpu',
+      withGpu(() => ({ values: [0, 0, 0] })),
+    ),
+  ).rejects.toThrow(/Cannot use the GPU/);
+});
+
+test('asking for the CPU leaves the GPU alone', async () => {
+  expect((await chooseDevice('cpu', throwing('touched'))).device).toBe('cpu');
+});
