@@ -2,7 +2,7 @@
 import { greatest, groups, rollups } from 'd3-array';
 import type { Case } from '../../models/cxr/cases.ts';
 import { Refusal } from '../refusal.ts';
-import { keyOf, parseTable, readCsv, readRows, type Problem, type Table } from './table.ts';
+import { keyOf, numberOf, parseTable, readCsv, readRows, type Problem, type Table } from './table.ts';
 
 export const IMAGE_COLUMN = ['Image Index', 'Image', 'File', 'File name', 'Path'];
 const PATIENT_COLUMN = ['Patient ID', 'Patient'];
@@ -36,6 +36,8 @@ interface Form {
   labelsOf(cell: (place: number) => string): number[];
 }
 
+const alphabetically = new Intl.Collator('en').compare;
+
 function listForm(table: Table, place: number): Form {
   const namesIn = (list: string): string[] =>
     list
@@ -52,7 +54,7 @@ function listForm(table: Table, place: number): Form {
           ([, uses]) => uses,
         )?.[0] ?? '',
     )
-    .sort((a, b) => a.localeCompare(b, 'en'));
+    .sort(alphabetically);
   const keys = findings.map(keyOf);
   return {
     findings,
@@ -67,8 +69,9 @@ function listForm(table: Table, place: number): Form {
 }
 
 function binaryOf(cell: string): number | undefined {
-  if (/^(1([.,]0+)?|true|yes|y)$/i.test(cell)) return 1;
-  return /^(0([.,]0+)?|false|no|n)$/i.test(cell) ? 0 : undefined;
+  if (/^(true|yes|y)$/i.test(cell)) return 1;
+  if (/^(false|no|n)$/i.test(cell)) return 0;
+  return [0, 1].find((label) => label === numberOf(cell));
 }
 
 function columnForm({ header, rows }: Table): Form {
@@ -76,9 +79,12 @@ function columnForm({ header, rows }: Table): Form {
   // By majority, so that one mistyped cell costs its row and not the whole finding.
   const places = [...header.keys()].filter((place) => {
     const filled = rows.map(({ cells }) => cells.at(place) ?? '').filter(Boolean);
-    const binary = filled.filter((cell) => binaryOf(cell) !== undefined);
+    const binary = filled.filter(
+      (cell) => binaryOf(cell) !== undefined || /^-?[01]([.,]0+)?(\s|$)/.test(cell),
+    );
     return !reserved.includes(keyOf(header[place])) && binary.length > filled.length / 2;
   });
+  places.sort((a, b) => alphabetically(header[a], header[b]));
   return {
     findings: places.map((place) => header[place]),
     labelsOf: (cell) =>
@@ -100,6 +106,7 @@ export function parseLabels(text: string, file: string): Labels {
   );
   if (patientAt === undefined)
     throw new Refusal('There is no "Patient ID" column, which splits and intervals need.');
+  if (table.rows.length === 0) throw new Refusal('There are no rows below the header.');
   const form = listAt === undefined ? columnForm(table) : listForm(table, listAt);
   if (form.findings.length === 0)
     throw new Refusal(

@@ -10,7 +10,15 @@ const TITLE_ROWS = 30;
 const MAX_TABLE_BYTES = 500e6;
 
 /** A name without the case, spaces and punctuation that differ between one file and the next. */
-export const keyOf = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+export const keyOf = (name: string): string =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+
+/** With a point or a comma. NaN for a blank. */
+export const numberOf = (cell: string): number =>
+  cell ? Number(cell.normalize('NFKC').replace(',', '.')) : NaN;
 
 export interface Row {
   /** As a spreadsheet numbers it. */

@@ -64,6 +64,14 @@ async function load(imageId: string): Promise<Types.IImage> {
   };
 }
 
+/** Loads an image into Cornerstone's cache. A failure stays out of it, so that the next try asks again. */
+export async function preload(imageId: string): Promise<void> {
+  if (cache.getImageLoadObject(imageId)) return;
+  const image = await load(imageId);
+  if (!cache.getImageLoadObject(imageId))
+    await cache.putImageLoadObject(imageId, { promise: Promise.resolve(image) });
+}
+
 export function registerLoader(): void {
   cache.setMaxCacheSize(CACHE_BYTES);
   imageLoader.registerImageLoader(SCHEME, (imageId) => ({ promise: load(imageId) }));

@@ -1,7 +1,7 @@
 // One Cornerstone viewport, with OHIF's mouse buttons.
-import { Enums, imageLoader, init, RenderingEngine, type Types } from '@cornerstonejs/core';
+import { Enums, init, RenderingEngine, type Types } from '@cornerstonejs/core';
 import * as tools from '@cornerstonejs/tools';
-import { DEFAULT_RANGE, imageIdOf, registerLoader } from './loader.ts';
+import { DEFAULT_RANGE, imageIdOf, preload, registerLoader } from './loader.ts';
 
 const ID = 'radiograph';
 
@@ -72,13 +72,17 @@ export function createViewport(element: HTMLDivElement): Viewport {
   }
   group?.addViewport(ID, ID);
   const resizes = new ResizeObserver(() => {
-    engine.resize(true, true);
+    // Zoom is kept relative to the fit, so that a narrower window never crops a whole chest unasked.
+    const presentation = view.getViewPresentation();
+    engine.resize(false, false);
+    view.setViewPresentation(presentation);
+    view.render();
   });
   resizes.observe(element);
 
   return {
     async show(hash, wanted) {
-      await imageLoader.loadAndCacheImage(imageIdOf(hash));
+      await preload(imageIdOf(hash));
       if (!wanted()) return;
       await view.setStack([imageIdOf(hash)]);
       if (!wanted()) return;

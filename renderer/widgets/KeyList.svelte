@@ -40,6 +40,7 @@
 <style>
   dialog {
     width: 720px;
+    white-space: normal;
     padding: 20px 24px;
     border: 1px solid var(--line);
     border-radius: 10px;

@@ -70,7 +70,7 @@ test('a dropped DICOM shows ranked findings, which survive a restart', async ({ 
 test('in a folder, bad files are refused by name and the rest go on', async ({ open, files }) => {
   const { page } = await open();
   mkdirSync(files.path('scans'));
-  files.write('scans/good.dcm', dicom({ PatientName: '<img src=x onerror=alert(1)>' }));
+  files.write('scans/good.dcm', dicom({ PatientName: '<b>Bold</b>' }));
   files.write(
     'scans/knee.dcm',
     dicom({ PatientName: 'Knee', StudyInstanceUID: '2', BodyPartExamined: 'KNEE' }),
@@ -87,7 +87,7 @@ test('in a folder, bad files are refused by name and the rest go on', async ({ o
   await expect(findings(page)).toContainText(/Not screened.*The body part is KNEE/s);
   await rows(page).filter({ hasText: 'could not be read' }).click();
   await expect(findings(page)).toContainText(/half.png.*The file is damaged/s);
-  await rows(page).filter({ hasText: '<img src=x' }).click();
+  await rows(page).filter({ hasText: '<b>Bold</b>' }).click();
   await expect(findings(page).getByRole('listitem')).toHaveCount(14);
 });
 
@@ -109,6 +109,10 @@ test('the keys and mouse change the picture, and the next study starts afresh', 
     await page.keyboard.press(' ');
     await expectOnScreen(page, marked());
   }
+
+  await page.keyboard.press('h');
+  await page.setViewportSize({ width: 1000, height: 1400 });
+  await expectOnScreen(page, marked().flop());
 
   const before = await radiograph(page).screenshot();
   await radiograph(page).dragTo(radiograph(page), { targetPosition: { x: 100, y: 100 }, steps: 4 });

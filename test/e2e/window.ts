@@ -92,7 +92,8 @@ export const test = base.extend({
       );
       page.on(
         'request',
-        (request) => request.url().startsWith(new URL(server.url).origin) || faults.push(request.url()),
+        (request) =>
+          new URL(request.url()).origin === new URL(server.url).origin || faults.push(request.url()),
       );
       await current.load();
       return current;
