@@ -1,40 +1,20 @@
 #!/usr/bin/env node
 // The command line. Each command loads its own code, so that none waits for another's libraries.
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { BUNDLED_PACK } from '../locations.ts';
 import { messageOf } from '../refusal.ts';
 import type { BenchOptions } from './bench.ts';
 import type { EvaluateOptions } from './evaluate.ts';
+import { command, modelOption, wholeNumber } from './options.ts';
 import { Exit, note, WrongCall } from './output.ts';
 import type { ScreenOptions } from './screen.ts';
 import type { ServeOptions } from './serve.ts';
 import type { TrainCxrOptions } from './train-cxr.ts';
 
-const wholeNumber =
-  (most: number) =>
-  (text: string): number => {
-    if (!/^\d+$/.test(text) || Number(text) > most)
-      throw new InvalidArgumentError(`Give a whole number from 0 to ${most}.`);
-    return Number(text);
-  };
-
 const program = new Command('hilum')
   .description('Screens chest radiographs. For research and evaluation: not a cleared medical device.')
   .version(version)
   .exitOverride();
-
-const command = (parent: Command, name: string, description: string): Command =>
-  parent
-    .command(name)
-    .description(description)
-    .option('--json', 'print one JSON object a line, and nothing else')
-    .addOption(
-      new Option('--device <device>', 'where the model runs').choices(['auto', 'cpu', 'gpu']).default('auto'),
-    );
-
-const modelOption = (): Option =>
-  new Option('--model <pack>', 'a model pack').default(BUNDLED_PACK, 'the bundled one');
 
 const serving = (name: string, description: string): Command =>
   command(program, name, description)

@@ -2,7 +2,7 @@ import { group } from 'd3-array';
 import type { Box } from '../../models/cxr/cases.ts';
 import { Refusal } from '../refusal.ts';
 import { IMAGE_COLUMN, placeOf } from './labels.ts';
-import { keyOf, parseTable, readCsv, readRows, type Problem } from './table.ts';
+import { keyOf, numberOf, parseTable, readCsv, readRows, type Problem } from './table.ts';
 
 /** Boxes that were rounded may reach this far past the image's edge. */
 const ROUNDING = 0.01;
@@ -33,9 +33,7 @@ export function parseBoxes(text: string, file: string, findings: readonly string
     if (splitAt !== undefined && keyOf(cell(splitAt)) === 'test') return [];
     const finding = placeOf(cell(findingAt), findings);
     if (finding < 0) throw new Refusal(`"${cell(findingAt)}" is not a finding of the label file`);
-    const [x, y, width, height] = sidesAt.map((place) =>
-      cell(place) ? Number(cell(place).replace(',', '.')) : NaN,
-    );
+    const [x, y, width, height] = sidesAt.map((place) => numberOf(cell(place)));
     if (!(x >= 0 && y >= 0 && width > 0 && height > 0 && Math.max(x + width, y + height) <= 1 + ROUNDING))
       throw new Refusal('x, y, width and height must be fractions of the image, from 0 to 1');
     return [{ image: cell(imageAt), finding, x, y, width, height }];

@@ -33,7 +33,14 @@ const styles = fc.record({
     (id) => `00${id}`,
     (id) => `${id}.0`,
   ),
-  bits: fc.constantFrom(undefined, ['0', '1'], ['FALSE', 'TRUE'], ['no', 'Yes'], ['0,0', '1,0']),
+  bits: fc.constantFrom(
+    undefined,
+    ['0', '1'],
+    ['FALSE', 'TRUE'],
+    ['no', 'Yes'],
+    ['0,0', '1,0'],
+    ['0.00E+00', '1.00E+00'],
+  ),
   gaps: fc.boolean(),
   reversed: fc.boolean(),
 });
@@ -115,7 +122,9 @@ describe('a label file', () => {
   test.each([
     [['Picture,Finding Labels,Patient ID', 'a,Mass,1'], /No header row/],
     [['Image Index,Finding Labels', 'a,Mass'], /Patient ID/],
-    [[NIH], /no findings/],
+    [[NIH], /no rows/],
+    [[NIH, 'a,No Finding,1'], /no findings/],
+    [['image,patient,Mass,Edema', 'a,1,1,1 mm', 'b,2,0,-1'], /Row 2.*Edema is "1 mm"/],
     [['image,patient,Mass,mass', 'a,1,0,1'], /twice/],
     [[NIH, 'a,"Mass,1', 'b,Mass,2'], /Row 2 opens a quotation/],
   ])('is refused, with the cause, if it is %j', (lines, reason) => {
