@@ -7,6 +7,7 @@ import { messageOf, Refusal } from '../refusal.ts';
 const SEPARATORS = [',', ';', '\t', '|'];
 /** How far down a header is looked for, below a title or a spreadsheet's `sep=` line. */
 const TITLE_ROWS = 30;
+const LONGEST_NAME = 80;
 const MAX_TABLE_BYTES = 500e6;
 
 /** A name without the case, spaces and punctuation that differ between one file and the next. */
@@ -39,14 +40,38 @@ export interface Problem {
   readonly reason: string;
 }
 
-/** The header is the first row, under any separator, that has one of the `anchor` columns and another. */
-export function parseTable(text: string, anchor: readonly string[]): Table {
-  const isHeader = (cells: readonly string[]): boolean =>
-    cells.length > 1 && cells.some((cell) => anchor.some((name) => keyOf(name) === keyOf(cell)));
-  const lines = text.replace(/\r\n?/g, '\n');
-  const delimiter = SEPARATORS.find((delimiter) =>
+/** Tells a header row by its having one of the `anchor` columns, and at least `width` columns in all. */
+export function headerTest(anchor: readonly string[], width = 2): (cells: readonly string[]) => boolean {
+  const keys = anchor.map(keyOf);
+  return (cells) =>
+    cells.length >= width && cells.some((cell) => cell.length <= LONGEST_NAME && keys.includes(keyOf(cell)));
+}
+
+/** The separator under which one of the first rows is a header. Lines must end in line feeds. */
+export const separatorOf = (
+  lines: string,
+  isHeader: (cells: readonly string[]) => boolean,
+): string | undefined =>
+  SEPARATORS.find((delimiter) =>
     Papa.parse<string[]>(lines, { delimiter, preview: TITLE_ROWS }).data.some(isHeader),
   );
+
+export function headerOf(cells: readonly string[]): Omit<Table, 'rows'> {
+  const header = cells.map((cell) => cell.trim());
+  const keys = header.map(keyOf);
+  const repeated = header.find((_, place) => keys[place] && keys.indexOf(keys[place]) !== place);
+  if (repeated) throw new Refusal(`The header has the column "${repeated}" twice.`);
+  return {
+    header,
+    column: (names) => names.map((name) => keys.indexOf(keyOf(name))).find((place) => place >= 0),
+  };
+}
+
+/** The header is the first row, under any separator, that has one of the `anchor` columns and another. */
+export function parseTable(text: string, anchor: readonly string[]): Table {
+  const isHeader = headerTest(anchor);
+  const lines = text.replace(/\r\n?/g, '\n');
+  const delimiter = separatorOf(lines, isHeader);
   if (!delimiter)
     throw new Refusal(
       `No header row has a column named "${anchor.join('" or "')}". The file must be CSV, in UTF-8.`,
@@ -57,17 +82,11 @@ export function parseTable(text: string, anchor: readonly string[]): Table {
   if (unclosed)
     throw new Refusal(`Row ${(unclosed.row ?? 0) + 1} opens a quotation mark that is never closed.`);
   const start = data.findIndex(isHeader);
-  const header = data[start].map((cell) => cell.trim());
-  const keys = header.map(keyOf);
-  const repeated = header.find((_, place) => keys[place] && keys.indexOf(keys[place]) !== place);
-  if (repeated) throw new Refusal(`The header has the column "${repeated}" twice.`);
-
   return {
-    header,
+    ...headerOf(data[start]),
     rows: data
       .map((cells, index) => ({ number: index + 1, cells: cells.map((cell) => cell.trim()) }))
       .filter(({ number, cells }) => number > start + 1 && cells.some(Boolean) && !isHeader(cells)),
-    column: (names) => names.map((name) => keys.indexOf(keyOf(name))).find((place) => place >= 0),
   };
 }
 
