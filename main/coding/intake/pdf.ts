@@ -1,0 +1,53 @@
+// The text layer of a PDF file. Hilum does no character recognition.
+import { Refusal } from '../../refusal.ts';
+import { MAX_REPORT_CHARACTERS } from '../report.ts';
+import { TOO_LONG } from './received.ts';
+
+/** A scan often has a little real text, such as a fax header or a page number. */
+const STAMP_CHARACTERS = 100;
+const RECOGNISE = 'Run character recognition (OCR) on it, or paste its text.';
+
+async function pagesOf(bytes: Uint8Array): Promise<{ text: string; scanned: boolean }[]> {
+  const { getDocumentProxy, getResolvedPDFJS } = await import('unpdf');
+  const { OPS } = await getResolvedPDFJS();
+  const pictures: number[] = [OPS.paintImageXObject, OPS.paintInlineImageXObject, OPS.paintImageMaskXObject];
+  // At any other verbosity PDF.js writes warnings to standard output.
+  const document = await getDocumentProxy(bytes, { verbosity: 0 });
+  try {
+    const pages = [];
+    let length = 0;
+    for (let number = 1; number <= document.numPages; number++) {
+      const page = await document.getPage(number);
+      const { items } = await page.getTextContent();
+      const text = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join('');
+      if ((length += text.length) > MAX_REPORT_CHARACTERS) throw new Refusal(TOO_LONG);
+      const scanned =
+        text.trim().length < STAMP_CHARACTERS &&
+        (await page.getOperatorList()).fnArray.some((operator) => pictures.includes(operator));
+      pages.push({ text, scanned });
+    }
+    return pages;
+  } finally {
+    await document.loadingTask.destroy();
+  }
+}
+
+/** A file with one scanned page is refused whole, since the diagnosis could be on that page. */
+export async function pdfText(bytes: Uint8Array): Promise<string> {
+  const pages = await pagesOf(bytes).catch((cause: unknown) => {
+    if (cause instanceof Refusal) throw cause;
+    const locked = cause instanceof Error && cause.name === 'PasswordException';
+    throw new Refusal(
+      locked ? 'The PDF needs a password. Save a copy without one.' : 'The PDF is damaged or incomplete.',
+      { cause },
+    );
+  });
+  if (pages.every(({ text, scanned }) => scanned || !text.trim()))
+    throw new Refusal(`The PDF has no text layer: it is scanned or empty. ${RECOGNISE}`);
+  const scan = pages.findIndex(({ scanned }) => scanned);
+  if (scan >= 0)
+    throw new Refusal(
+      `Page ${scan + 1} of the PDF is a scanned picture with no text layer, and could hold the diagnosis. ${RECOGNISE}`,
+    );
+  return pages.map(({ text }) => text).join('\n');
+}
