@@ -10,7 +10,13 @@ export default defineConfig({
     target: 'node20',
     outDir: 'dist/main',
     rolldownOptions: {
-      input: { hilum: 'main/cli/hilum.ts', worker: 'main/worker/worker.ts', shell: 'electron/shell.ts' },
+      input: {
+        hilum: 'main/cli/hilum.ts',
+        worker: 'main/worker/worker.ts',
+        'coding-worker': 'main/worker/coding-worker.ts',
+        'training-thread': 'main/training/reports/thread.ts',
+        shell: 'electron/shell.ts',
+      },
       output: { chunkFileNames: '[name]-[hash].js' },
     },
   },

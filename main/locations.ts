@@ -6,8 +6,11 @@ const locate = (path: string): string => fileURLToPath(new URL(path, ROOT));
 
 export const PACKAGE = locate('.');
 export const BUNDLED_PACK = locate('assets/packs/chest');
+export const BUNDLED_CODING_PACK = locate('assets/packs/reports');
 export const SAMPLE_IMAGE = locate('assets/samples/mean-chest.png');
 export const PAGE = locate('dist/renderer');
 export const WORKER = locate('dist/main/worker.js');
+export const CODING_WORKER = locate('dist/main/coding-worker.js');
+export const TRAINING_THREAD = locate('dist/main/training-thread.js');
 export const COMMAND = locate('dist/main/hilum.js');
 export const PEER = locate('test/bench/peer.py');

@@ -1,4 +1,4 @@
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { access, constants, readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MAX_BYTES, messageOf, Refusal, TOO_LARGE } from '../refusal.ts';
 
@@ -7,17 +7,22 @@ const CAUSES: Readonly<Record<string, string | undefined>> = {
   EACCES: 'Hilum has no permission to read it.',
 };
 
+function refuse(cause: unknown): never {
+  throw new Refusal(CAUSES[(cause as NodeJS.ErrnoException).code ?? ''] ?? messageOf(cause), { cause });
+}
+
+/** Refuses anything but a file that can be read. */
+export async function sizeOfInput(path: string): Promise<number> {
+  const [entry] = await Promise.all([stat(path), access(path, constants.R_OK)]).catch(refuse);
+  if (entry.isDirectory()) throw new Refusal('It is a folder that is empty or cannot be listed.');
+  if (!entry.isFile()) throw new Refusal('It is not an ordinary file.');
+  return entry.size;
+}
+
 /** The bytes of a file that a user named. */
 export async function readInput(path: string): Promise<Buffer> {
-  try {
-    const entry = await stat(path);
-    if (entry.isDirectory()) throw new Refusal('It is a folder that is empty or cannot be listed.');
-    if (!entry.isFile()) throw new Refusal('It is not an ordinary file.');
-    if (entry.size > MAX_BYTES) throw new Refusal(TOO_LARGE);
-    return await readFile(path);
-  } catch (cause) {
-    throw new Refusal(CAUSES[(cause as NodeJS.ErrnoException).code ?? ''] ?? messageOf(cause), { cause });
-  }
+  if ((await sizeOfInput(path)) > MAX_BYTES) throw new Refusal(TOO_LARGE);
+  return readFile(path).catch(refuse);
 }
 
 /** What file managers leave in a folder. */

@@ -1,6 +1,5 @@
 // One training run, from a folder of images and a label file to a pack.
-import { existsSync } from 'node:fs';
-import { readFile, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { splitByPatient } from '../../models/cxr/cases.ts';
 import { describePopulation, type Population } from '../../models/cxr/comorbidity.ts';
@@ -15,16 +14,14 @@ import { fitLikeness } from '../../models/cxr/training/likeness.ts';
 import { HEAD, trainTrunk, type Example } from '../../models/cxr/training/trunk.ts';
 import { pick, row, zeros, type Arrays } from '../../models/engine/arrays.ts';
 import type { Device } from '../../models/engine/program.ts';
-import { MANIFEST, sha256 } from '../../models/packs/manifest.ts';
 import { packedPrecision, writePack } from '../../models/packs/pack.ts';
-import { version } from '../../package.json';
 import { Refusal } from '../refusal.ts';
 import { readBoxes } from './boxes.ts';
 import { placeOf, readLabels, withLabels, type Labels } from './labels.ts';
+import { describeFile, madeBy } from './provenance.ts';
 import { decodeCases } from './squares.ts';
 import { loadStartingWeights } from './starting-weights.ts';
-import type { Problem } from './table.ts';
-import { openWorkspace } from './workspace.ts';
+import { openWorkspace, type Observer } from './workspace.ts';
 
 export interface TrainingRun {
   readonly images: string;
@@ -38,11 +35,6 @@ export interface TrainingRun {
   readonly recipe: Recipe;
   readonly device: Device;
   readonly checkpointSeconds: number;
-}
-
-export interface Observer {
-  readonly report: Report;
-  readonly problem: (problem: Problem) => void;
 }
 
 function populationOf({ findings, cases }: Labels, wanted: readonly string[]): Population {
@@ -72,15 +64,10 @@ async function extractFeatures(
   return { features };
 }
 
-/** Names a file without the folders above it, which are nobody's business once the pack is shared. */
-const describeFile = async (path?: string): Promise<{ file: string; sha256: string } | undefined> =>
-  path === undefined ? undefined : { file: basename(path), sha256: sha256(await readFile(path)) };
-
 export async function trainCxr(run: TrainingRun, { report, problem }: Observer): Promise<void> {
   const { recipe, device } = run;
   const out = resolve(run.out);
-  if (existsSync(join(out, MANIFEST)))
-    throw new Refusal(`${run.out} already holds a pack. Choose another --out.`);
+
   const labels = await readLabels(run.labels);
   const { findings } = labels;
   const boxes = run.boxes === undefined ? undefined : await readBoxes(run.boxes, findings);
@@ -89,7 +76,7 @@ export async function trainCxr(run: TrainingRun, { report, problem }: Observer):
   for (const file of [labels, boxes, source]) file?.problems.forEach(problem);
   const { weights: published, ...start } = await loadStartingWeights(run.start);
 
-  const workspace = await openWorkspace(`${out}.partial`);
+  const workspace = await openWorkspace(out);
   const cache = join(workspace.folder, 'squares');
   const images = await decodeCases(
     labels.cases,
@@ -139,8 +126,7 @@ export async function trainCxr(run: TrainingRun, { report, problem }: Observer):
     );
 
     const provenance = {
-      command: `hilum train cxr, version ${version}`,
-      finished: new Date().toISOString(),
+      ...madeBy('train cxr'),
       start,
       labels: await describeFile(run.labels),
       boxes: await describeFile(run.boxes),

@@ -3,11 +3,18 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import type { Report } from '../../models/cxr/recipe.ts';
 import type { Checkpoints } from '../../models/cxr/training/trunk.ts';
 import { under, within, type Arrays, type NdArray } from '../../models/engine/arrays.ts';
-import { sha256 } from '../../models/packs/manifest.ts';
+import { MANIFEST, sha256 } from '../../models/packs/folder.ts';
 import { readSafetensors, writeSafetensors, type Precision } from '../../models/packs/safetensors.ts';
 import { Refusal } from '../refusal.ts';
+import type { Problem } from './table.ts';
+
+export interface Observer {
+  readonly report: Report;
+  readonly problem: (problem: Problem) => void;
+}
 
 export interface Workspace {
   readonly folder: string;
@@ -23,8 +30,12 @@ export interface Workspace {
   remove(): Promise<void>;
 }
 
-export async function openWorkspace(folder: string): Promise<Workspace> {
-  // It holds patients' images.
+/** The workspace of the run that will write a pack to `out`. */
+export async function openWorkspace(out: string): Promise<Workspace> {
+  if (existsSync(join(out, MANIFEST)))
+    throw new Refusal(`${out} already holds a pack. Choose another --out.`);
+  const folder = `${out}.partial`;
+  // It holds patients' data.
   await mkdir(folder, { recursive: true, mode: 0o700 });
   const pathOf = (name: string): string => join(folder, `${name}.safetensors`);
   const load = async (name: string): Promise<Arrays> => readSafetensors(await readFile(pathOf(name)));

@@ -1,6 +1,7 @@
 // The messages between the main process and a worker.
 
 import type { DeviceChoice, DeviceRequest } from '../../models/engine/device.ts';
+import type { Coding, Evidence, Field } from '../../models/text/fields.ts';
 import type { Refused } from '../refusal.ts';
 import type { Picture } from '../screening/picture.ts';
 import type { Judgement } from '../screening/screen-file.ts';
@@ -10,9 +11,13 @@ export type Outcome = Judgement | Refused;
 export interface Jobs {
   /** `id` is the pack that the caller will name in its results. */
   load: { input: { pack: string; id: string; device: DeviceRequest }; output: DeviceChoice };
-  screen: { input: { path: string }; output: Outcome };
+  /** `screen` and `display` take a file's path; `code` and `explain` take reports' texts. */
+  screen: { input: string; output: Outcome };
+  loadCoder: { input: { pack: string; id: string; tables?: string; target: number }; output: null };
+  code: { input: readonly string[]; output: Coding[] | Refused };
+  explain: { input: string; output: Record<Field, Evidence[]> | Refused };
   display: {
-    input: { path: string };
+    input: string;
     output: { readonly status: 'shown'; readonly picture: Picture } | Refused;
   };
 }

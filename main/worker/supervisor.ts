@@ -8,9 +8,12 @@ import type { Jobs } from './protocol.ts';
 /** A file is set aside only when it has failed this often, alone, on the CPU. */
 const ATTEMPTS = 2;
 
+type Work = 'screen' | 'display' | 'code' | 'explain';
+
 export interface SupervisorOptions {
-  /** With no model, the worker only decodes. */
+  /** With neither a model nor a coder, the worker only decodes. */
   readonly model?: Jobs['load']['input'];
+  readonly coder?: Jobs['loadCoder']['input'];
   readonly onDevice?: (choice: DeviceChoice) => void;
   /** For each job, in milliseconds. */
   readonly deadline?: number;
@@ -21,13 +24,14 @@ export interface Supervisor {
   /** Starts the worker ahead of its first job. Rejects if the model cannot be loaded. */
   ready(): Promise<void>;
   /** Rejects only where the fault is not the file's: the model cannot be loaded, or Hilum is stopping. */
-  run<Kind extends 'screen' | 'display'>(kind: Kind, path: string): Promise<Jobs[Kind]['output']>;
+  run<Kind extends Work>(kind: Kind, input: Jobs[Kind]['input']): Promise<Jobs[Kind]['output']>;
   stop(): void;
 }
 
 /** Keeps one worker running, and replaces it whenever it crashes, hangs or fails. */
 export function supervise({
   model,
+  coder,
   onDevice,
   deadline = 60_000,
   script = WORKER,
@@ -42,6 +46,11 @@ export function supervise({
     if (stopped) throw new Error('Hilum is stopping.');
     if (child?.alive()) return child;
     const fresh = (child = forkChild(script));
+    if (coder)
+      await fresh.ask('loadCoder', coder, deadline).catch((error: unknown) => {
+        fresh.kill();
+        throw error;
+      });
     if (!model) return fresh;
     const device = gpuFailure ? 'cpu' : model.device;
     try {
@@ -58,14 +67,14 @@ export function supervise({
     }
   }
 
-  async function attempt<Kind extends 'screen' | 'display'>(
+  async function attempt<Kind extends Work>(
     kind: Kind,
-    path: string,
+    input: Jobs[Kind]['input'],
   ): Promise<Jobs[Kind]['output']> {
     for (let failures = 0; ;) {
       const current = await worker();
       try {
-        return await current.ask(kind, { path }, deadline);
+        return await current.ask(kind, input, deadline);
       } catch (error) {
         current.kill();
         if (stopped) throw error;
@@ -80,7 +89,7 @@ export function supervise({
     async ready() {
       await inTurn(worker);
     },
-    run: (kind, path) => inTurn(() => attempt(kind, path)),
+    run: (kind, input) => inTurn(() => attempt(kind, input)),
     stop() {
       stopped = true;
       child?.kill();

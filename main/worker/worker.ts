@@ -2,15 +2,15 @@
 
 import { chooseDevice } from '../../models/engine/device.ts';
 import { readPack } from '../../models/packs/pack.ts';
-import { messageOf, refused } from '../refusal.ts';
+import { refused } from '../refusal.ts';
 import { readInput } from '../screening/files.ts';
 import { openImage } from '../screening/picture.ts';
 import { createFileScreener, type FileScreener } from '../screening/screen-file.ts';
-import type { Jobs, Reply, Request } from './protocol.ts';
+import { answer } from './answer.ts';
 
 let screenBytes: FileScreener | undefined;
 
-const handlers: { [Kind in keyof Jobs]: (input: Jobs[Kind]['input']) => Promise<Jobs[Kind]['output']> } = {
+answer<'load' | 'screen' | 'display'>({
   async load({ pack: folder, id, device }) {
     const [pack, choice] = await Promise.all([readPack(folder), chooseDevice(device)]);
     if (pack.id !== id) throw new Error(`The pack in ${folder} has changed. Start Hilum again.`);
@@ -18,7 +18,7 @@ const handlers: { [Kind in keyof Jobs]: (input: Jobs[Kind]['input']) => Promise<
     return choice;
   },
 
-  async screen({ path }) {
+  async screen(path) {
     if (!screenBytes) throw new Error('No pack is loaded.');
     try {
       return await screenBytes(await readInput(path));
@@ -27,24 +27,11 @@ const handlers: { [Kind in keyof Jobs]: (input: Jobs[Kind]['input']) => Promise<
     }
   },
 
-  async display({ path }) {
+  async display(path) {
     try {
       return { status: 'shown', picture: await openImage(await readInput(path)).decode() };
     } catch (error) {
       return refused(error);
     }
   },
-};
-
-const perform = <Kind extends keyof Jobs>({ kind, input }: Request<Kind>): Promise<unknown> =>
-  handlers[kind](input);
-
-process.on('message', (request: Request) => {
-  void perform(request)
-    .then(
-      (output): Reply => ({ output }),
-      (error: unknown): Reply => ({ error: messageOf(error) }),
-    )
-    .then((reply) => process.send?.(reply));
 });
-process.on('disconnect', () => process.exit());

@@ -1,19 +1,10 @@
-// pack.json: what a pack looks for, how its scores are read, and where it came from.
-import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+// A screening pack's manifest: what it looks for, and how its scores are read.
 import { z } from 'zod';
 import { FusionForm, Preprocessing } from '../cxr/recipe.ts';
-
-export const FORMAT = 1;
-export const MANIFEST = 'pack.json';
+import { PackHeader, readDescription, WeightsFile, type Described } from './folder.ts';
 
 const index = z.int().nonnegative();
 const share = z.number().min(0).max(1);
-
-/** A name with no folder in it, so that a pack cannot point outside itself. */
-const WeightsFile = z.object({ file: z.string().regex(/^[\w-]+\.safetensors$/), sha256: z.hash('sha256') });
-export type WeightsFile = z.infer<typeof WeightsFile>;
 
 const Finding = z.object({
   name: z.string().min(1),
@@ -57,12 +48,8 @@ export type ScreeningModel = z.infer<typeof ScreeningModel>;
 
 export const Manifest = z
   .object({
-    format: z.literal(FORMAT, `this Hilum reads packs of format ${FORMAT} only`),
-    task: z.literal('cxr'),
-    name: z.string().min(1),
-    licence: z.string(),
-    /** A record for people, which no code depends on. */
-    provenance: z.record(z.string(), z.unknown()),
+    ...PackHeader.shape,
+    task: z.literal('cxr', 'this is not a pack for screening radiographs'),
     ...ScreeningModel.shape,
     trunks: z.array(WeightsFile.extend({ architecture: z.literal('resnet18') })),
     weights: z.object({ heads: WeightsFile, fusion: WeightsFile, likeness: WeightsFile }),
@@ -77,22 +64,8 @@ export const Manifest = z
   );
 export type Manifest = z.infer<typeof Manifest>;
 
-export interface PackDescription {
-  /** The name and a digest of the manifest, which in turn holds the digests of the weights. */
-  readonly id: string;
-  readonly manifest: Manifest;
-}
+export type PackDescription = Described<Manifest>;
 
-export const sha256 = (bytes: Uint8Array | string): string =>
-  createHash('sha256').update(bytes).digest('hex');
+export const readManifest = (folder: string): Promise<PackDescription> => readDescription(folder, Manifest);
 
-export async function readManifest(folder: string): Promise<PackDescription> {
-  try {
-    const json: unknown = JSON.parse(await readFile(join(folder, MANIFEST), 'utf8'));
-    const manifest = Manifest.parse(json);
-    return { id: `${manifest.name}@${sha256(JSON.stringify(json)).slice(0, 12)}`, manifest };
-  } catch (cause) {
-    const detail = cause instanceof z.ZodError ? z.prettifyError(cause) : (cause as Error).message;
-    throw new Error(`${folder} is not a model pack that Hilum can use: ${detail}`, { cause });
-  }
-}
+export { MANIFEST, sha256 } from './folder.ts';

@@ -1,17 +1,8 @@
-import { mkdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+// A pack for screening radiographs.
 import type { Arrays, NdArray } from '../engine/arrays.ts';
-import {
-  FORMAT,
-  MANIFEST,
-  Manifest,
-  readManifest,
-  sha256,
-  type PackDescription,
-  type WeightsFile,
-} from './manifest.ts';
-import { readSafetensors, writeSafetensors, type Precision } from './safetensors.ts';
+import { FORMAT, readWeights, writeDescription, writeWeights, type WeightsFile } from './folder.ts';
+import { Manifest, readManifest, type PackDescription } from './manifest.ts';
+import type { Precision } from './safetensors.ts';
 
 export interface PackWeights {
   readonly trunks: readonly Arrays[];
@@ -27,31 +18,22 @@ export const packedPrecision = ({ shape }: NdArray): Precision => (shape.length 
 
 export async function readPack(folder: string): Promise<Pack> {
   const { id, manifest } = await readManifest(folder);
-  const read = async (entry: WeightsFile): Promise<Arrays> => {
-    const bytes = await readFile(join(folder, entry.file));
-    if (sha256(bytes) !== entry.sha256)
-      throw new Error(`${join(folder, entry.file)} is damaged: its checksum is not the one in ${MANIFEST}.`);
-    return readSafetensors(bytes);
-  };
   const { weights } = manifest;
   const [heads, fusion, likeness, ...trunks] = await Promise.all(
-    [weights.heads, weights.fusion, weights.likeness, ...manifest.trunks].map(read),
+    [weights.heads, weights.fusion, weights.likeness, ...manifest.trunks].map((file) =>
+      readWeights(folder, file),
+    ),
   );
   return { id, manifest, trunks, heads, fusion, likeness };
 }
 
-/** Writes the manifest last, so a folder that has one is whole. */
 export async function writePack(
   folder: string,
   description: Omit<Manifest, 'format' | 'task' | 'trunks' | 'weights'>,
   { trunks, heads, fusion, likeness }: PackWeights,
 ): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  const write = async (name: string, weights: Arrays): Promise<WeightsFile> => {
-    const [file, bytes] = [`${name}.safetensors`, writeSafetensors(weights, packedPrecision)];
-    await writeFileAtomic(join(folder, file), bytes);
-    return { file, sha256: sha256(bytes) };
-  };
+  const write = (name: string, weights: Arrays): Promise<WeightsFile> =>
+    writeWeights(folder, name, weights, packedPrecision);
   const manifest = Manifest.parse({
     format: FORMAT,
     task: 'cxr',
@@ -68,5 +50,5 @@ export async function writePack(
       likeness: await write('likeness', likeness),
     },
   });
-  await writeFileAtomic(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
+  await writeDescription(folder, manifest);
 }

@@ -35,3 +35,6 @@ export interface Evidence {
 
 /** The share of codes not sent to review that should be right, unless the admin sets another. */
 export const DEFAULT_TARGET = 0.97;
+
+export const byField = <Value>(valueOf: (field: Field) => Value): Record<Field, Value> =>
+  Object.fromEntries(FIELDS.map((field) => [field, valueOf(field)])) as Record<Field, Value>;

@@ -9,7 +9,7 @@ import { allBut, labelArray, type Case } from '../cases.ts';
 import { meanAuc } from '../evaluation.ts';
 import { crossEntropy, linear } from '../layers.ts';
 import type { Recipe, Report } from '../recipe.ts';
-import { cosine } from './schedule.ts';
+import { cosine } from '../../engine/schedule.ts';
 import { HEAD } from './trunk.ts';
 
 export interface Member {

@@ -13,7 +13,7 @@ import { crossEntropy, isStatistic, layers, linear } from '../layers.ts';
 import { STRIDE, type Recipe, type Report } from '../recipe.ts';
 import { FEATURES, resnet18 } from '../resnet18.ts';
 import type { Square } from '../standardise.ts';
-import { cosine } from './schedule.ts';
+import { cosine } from '../../engine/schedule.ts';
 
 export interface Example extends Case {
   readonly boxes: readonly Box[];

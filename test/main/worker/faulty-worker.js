@@ -11,7 +11,7 @@ process.on('message', ({ kind, input }) => {
     else process.send({ output: { device, reason: 'chosen' } });
     return;
   }
-  const { path } = input;
+  const path = input;
   if (path.endsWith('flaky')) appendFileSync(path, 'x');
   const crashes = path === 'crash' || (path === 'gpu crash' && device === 'gpu');
   if (crashes || (path.endsWith('flaky') && readFileSync(path).length === 1))

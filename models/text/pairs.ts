@@ -1,0 +1,43 @@
+// A hash table from unordered pairs of word IDs to positive numbers, in one typed array that threads can share.
+
+export type PairTable = Int32Array;
+
+/** Each slot holds the lower ID, the higher ID and the value. A value of 0 marks an empty slot. */
+const SLOT = 3;
+
+/** With room for `pairs` of them. */
+export const pairTable = (pairs: number): PairTable =>
+  new Int32Array(new SharedArrayBuffer(4 * SLOT * 2 ** Math.ceil(Math.log2(1.5 * pairs + 2))));
+
+/** Where the pair's value is, or would go. */
+function place(table: PairTable, low: number, high: number): number {
+  const mask = table.length / SLOT - 1;
+  const mixed = Math.imul(Math.imul(low, 0x9e3779b1) ^ high, 0x85ebca6b);
+  for (let slot = (mixed ^ (mixed >>> 15)) & mask; ; slot = (slot + 1) & mask) {
+    const at = slot * SLOT;
+    if (table[at + 2] === 0 || (table[at] === low && table[at + 1] === high)) return at + 2;
+  }
+}
+
+export const pairValue = (table: PairTable, a: number, b: number): number =>
+  table[place(table, Math.min(a, b), Math.max(a, b))];
+
+/** Adds to the pair's value, and returns the sum. */
+export function addToPair(table: PairTable, a: number, b: number, amount: number): number {
+  const at = place(table, Math.min(a, b), Math.max(a, b));
+  table[at - 2] = Math.min(a, b);
+  table[at - 1] = Math.max(a, b);
+  return (table[at] += amount);
+}
+
+export function* pairsIn(table: PairTable): Generator<[low: number, high: number, value: number]> {
+  for (let at = 0; at < table.length; at += SLOT)
+    if (table[at + 2] !== 0) yield [table[at], table[at + 1], table[at + 2]];
+}
+
+/** Numbers the pairs in `list` (low, high, low, high, …) from 1. */
+export function numberPairs(list: ArrayLike<number>): PairTable {
+  const table = pairTable(list.length / 2);
+  for (let i = 0; i < list.length; i += 2) addToPair(table, list[i], list[i + 1], i / 2 + 1);
+  return table;
+}

@@ -1,0 +1,55 @@
+// Which words may enter a vocabulary. A pack leaves its site, so it must hold no identifier.
+import { wordsOf } from '../tokens.ts';
+
+export interface Census {
+  /** Counts a report, and returns its words under provisional IDs. */
+  count(text: string, patient: number): Int32Array;
+  /** Bars every word of a name or ID field. */
+  bar(identifier: string): void;
+  /** The words of `inherited` and of the corpus that may stay, and each provisional ID's final one. */
+  close(inherited: readonly string[]): { vocabulary: string[]; finalIds: Int32Array };
+}
+
+/** An initial, a digit or the mark of a number's length identifies nobody, and grades are written in them. */
+const isHarmless = (word: string): boolean => word.length === 1 || word.startsWith('#');
+
+export function takeCensus(patientsPerWord: number): Census {
+  const ids = new Map<string, number>();
+  /** For each word, the patients who have it, until there are enough. */
+  const patients: number[][] = [];
+  const barred = new Set<string>();
+  return {
+    count: (text, patient) =>
+      new Int32Array(
+        wordsOf(text).map((word) => {
+          let id = ids.get(word);
+          if (id === undefined) {
+            id = patients.push([]) - 1;
+            // A copy, since a slice of the report would keep all of the report in memory.
+            ids.set(structuredClone(word), id);
+          }
+          if (patients[id].length < patientsPerWord && !patients[id].includes(patient))
+            patients[id].push(patient);
+          return id;
+        }),
+      ),
+    bar(identifier) {
+      // O'Brien and Van der Berg are also written as one word.
+      const words = wordsOf(identifier);
+      for (const word of [...words, words.join('')]) if (!isHarmless(word)) barred.add(word);
+    },
+    close(inherited) {
+      const common = [...ids]
+        .filter(([, id]) => patients[id].length >= patientsPerWord)
+        .map(([word]) => word);
+      // Sorted, so that the order says nothing of which words came together.
+      const vocabulary = [...new Set([...inherited, ...common])].filter((word) => !barred.has(word)).sort();
+      const finalIds = new Int32Array(new SharedArrayBuffer(4 * ids.size));
+      vocabulary.forEach((word, index) => {
+        const id = ids.get(word);
+        if (id !== undefined) finalIds[id] = index + 1;
+      });
+      return { vocabulary, finalIds };
+    },
+  };
+}

@@ -1,0 +1,50 @@
+// Training steps, which any number of threads take in turn on shared tables, without locks (Hogwild; Niu et
+// al., 2011). Two steps seldom write the same row at the same moment, and a lost update does no harm.
+import { range } from 'd3-array';
+import { batches, seeded, stepsPerEpoch } from '../../engine/random.ts';
+import { cosine } from '../../engine/schedule.ts';
+import type { Network } from '../fastmpn.ts';
+import type { Head } from '../heads.ts';
+import type { TextRecipe } from '../recipe.ts';
+import { UNKNOWN } from '../tokens.ts';
+import { accumulate, applyAdam, gradientsFor, type Example, type Moments } from './gradients.ts';
+
+const WARM_UP = 0.2;
+
+/** All that a thread needs, and all of it can be sent to one. */
+export interface Training {
+  readonly network: Network;
+  readonly moments: Moments;
+  readonly heads: readonly Head[];
+  readonly recipe: TextRecipe;
+  readonly examples: number;
+}
+
+export const totalSteps = ({ recipe, examples }: Training): number =>
+  recipe.epochs * stepsPerEpoch(examples, recipe.batch);
+
+/** Returns a function that takes one step, and gives its mean loss. */
+export function stepper(training: Training, exampleAt: (index: number) => Example): (step: number) => number {
+  const { network, moments, heads, recipe, examples } = training;
+  const gradients = gradientsFor(network);
+  const batchAt = batches(range(examples), recipe.batch, `reports ${recipe.seed}`);
+  const frozen = recipe.embeddings === 'fixed' ? 'embeddings' : undefined;
+  return (step) => {
+    const random = seeded('dropout', recipe.seed, step);
+    let loss = 0;
+    for (const index of batchAt(step)) {
+      const { words, labels } = exampleAt(index);
+      const thinned = words.map((word) => (random() < recipe.wordDropout ? UNKNOWN : word));
+      loss += accumulate(network, heads, { words: thinned, labels }, recipe.dropout, random, gradients);
+    }
+    applyAdam(
+      network.tables,
+      moments,
+      gradients,
+      step,
+      recipe.rate * cosine(step, totalSteps(training), WARM_UP),
+      frozen,
+    );
+    return loss / recipe.batch;
+  };
+}
