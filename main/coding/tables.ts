@@ -114,7 +114,11 @@ function gradesOf(
   );
   if (meanings.length === 0) return [{ code: '9', name: 'Grade cannot be assessed; Unknown' }];
   const everywhere = new Set(schemas.map(({ Schema }) => Schema)).size;
-  return groups(meanings, ({ Code }) => Code).map(([code, rows]) => ({
+  const byCode = groups(meanings, ({ Code }) => Code);
+  // One scale has an order of its own. Several are sorted, with unknown last.
+  if (new Set(meanings.map(({ Scale }) => Scale)).size > 1)
+    byCode.sort(([a], [b]) => Number(a === '9') - Number(b === '9') || a.localeCompare(b));
+  return byCode.map(([code, rows]) => ({
     code,
     // A meaning that holds in only some of the schemas says in which.
     name: groups(rows, ({ Name }) => Name)

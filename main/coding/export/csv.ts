@@ -27,13 +27,13 @@ const COLUMNS: Record<string, (record: ExportRecord, tumour: Tumour, place: numb
 };
 
 /** A formula can start a cell, or follow a character at which another locale's spreadsheet splits the line. */
-const FORMULA = /(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
+const FORMULA = /(?<=^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])/g;
 
 /** The byte order mark tells Excel that the file is UTF-8. */
 export function toCsv(records: readonly ExportRecord[]): string {
   const rows = records.flatMap((record) =>
     record.tumours.map((tumour, place) =>
-      Object.values(COLUMNS).map((cell) => cell(record, tumour, place).replace(FORMULA, "$1'")),
+      Object.values(COLUMNS).map((cell) => cell(record, tumour, place).replace(FORMULA, "'")),
     ),
   );
   return `\uFEFF${Papa.unparse([Object.keys(COLUMNS), ...rows], { quotes: true })}\r\n`;

@@ -15,6 +15,7 @@ const FORBIDDEN = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 
 /** Values by their naaccrId. A blank one is not written. */
 type Items = Record<string, string>;
+type Element = ReturnType<typeof create>;
 
 const dateItem = (date: string): string => (isDate(date) ? date.replaceAll('-', '') : '');
 const dayOf = (time: Date): string => (Number.isNaN(time.getTime()) ? '' : format(time, 'yyyyMMdd'));
@@ -88,29 +89,27 @@ function tumourItems(
   };
 }
 
-/** xmlbuilder2 leaves alone an ampersand that looks like the start of an entity, so all are escaped here. */
-const elementsOf = (items: Items): object[] =>
-  Object.entries(items)
-    .map(([id, value]) => ({
-      '@naaccrId': id,
-      '#': value.replace(FORBIDDEN, '').trim().replaceAll('&', '&amp;'),
-    }))
-    .filter((element) => element['#']);
+function addItems(parent: Element, items: Items): Element {
+  for (const [naaccrId, raw] of Object.entries(items)) {
+    const value = raw.replace(FORBIDDEN, '').trim();
+    // xmlbuilder2 leaves alone an ampersand that looks like the start of an entity, so all are escaped here.
+    if (value) parent.ele('Item', { naaccrId }).txt(value.replaceAll('&', '&amp;'));
+  }
+  return parent;
+}
 
 export function toNaaccrXml(records: readonly ExportRecord[], now: Date): string {
-  const NaaccrData = {
-    '@xmlns': NAMESPACE,
-    '@baseDictionaryUri': `${NAMESPACE}/naaccr-dictionary-${VERSION}.xml`,
-    '@recordType': RECORD_TYPE,
-    '@timeGenerated': now.toISOString(),
-    '@specificationVersion': '1.8',
-    Item: elementsOf({ recordType: RECORD_TYPE, naaccrRecordVersion: VERSION }),
-    Patient: patientsOf(records).map((patient) => ({
-      Item: elementsOf(patientItems(patient)),
-      Tumor: patient.flatMap((record) =>
-        record.tumours.map((tumour) => ({ Item: elementsOf(tumourItems(record, tumour, now)) })),
-      ),
-    })),
-  };
-  return `${create({ version: '1.0', encoding: 'UTF-8' }, { NaaccrData }).end({ prettyPrint: true })}\n`;
+  const root = create({ version: '1.0', encoding: 'UTF-8' }).ele(NAMESPACE, 'NaaccrData', {
+    baseDictionaryUri: `${NAMESPACE}/naaccr-dictionary-${VERSION}.xml`,
+    recordType: RECORD_TYPE,
+    timeGenerated: now.toISOString(),
+    specificationVersion: '1.8',
+  });
+  addItems(root, { recordType: RECORD_TYPE, naaccrRecordVersion: VERSION });
+  for (const own of patientsOf(records)) {
+    const patient = addItems(root.ele('Patient'), patientItems(own));
+    for (const record of own)
+      for (const tumour of record.tumours) addItems(patient.ele('Tumor'), tumourItems(record, tumour, now));
+  }
+  return `${root.end({ prettyPrint: true })}\n`;
 }

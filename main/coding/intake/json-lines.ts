@@ -8,6 +8,8 @@ import { linesOf, MAX_RECORD_CHARACTERS } from './text.ts';
 /** Lines that leave out different labels have different keys, and a reader is slow to make. */
 const KEPT_READERS = 256;
 
+export const isJsonLines = (head: string): boolean => /^\s*\{\s*"/.test(head);
+
 function objectIn(line: string): object {
   if (line.length > MAX_RECORD_CHARACTERS) throw new Refusal(TOO_LONG);
   let value: unknown;
@@ -24,12 +26,12 @@ function objectIn(line: string): object {
 
 function cellOf([key, value]: [string, unknown]): string {
   if (typeof value === 'string') return value;
+  if (/^text$/i.test(key) && value !== null) throw new Refusal(`"${key}" is not a string.`);
   if (typeof value === 'number') {
     if (Number.isInteger(value) && !Number.isSafeInteger(value))
       throw new Refusal(`"${key}" is a number too long to read exactly. Put it in quotation marks.`);
     return String(value);
   }
-  if (/^text$/i.test(key) && value !== null) throw new Refusal(`"${key}" is not a string.`);
   return '';
 }
 

@@ -45,7 +45,7 @@ const whole = (cell: string): string =>
 function codesIn(field: Field, cell: string): [Field, string][] {
   if (field === 'site' || field === 'subsite') {
     const [, site = '', digit = ''] = TOPOGRAPHY.exec(cell) ?? [];
-    if (!site) return [];
+    if (!site || (field === 'subsite' && !digit)) return [];
     return digit
       ? [
           ['site', `C${site}`],

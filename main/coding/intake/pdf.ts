@@ -7,8 +7,13 @@ import { TOO_LONG } from './received.ts';
 const STAMP_CHARACTERS = 100;
 const RECOGNISE = 'Run character recognition (OCR) on it, or paste its text.';
 
-async function pagesOf(bytes: Uint8Array): Promise<{ text: string; scanned: boolean }[]> {
-  const { getDocumentProxy, getResolvedPDFJS } = await import('unpdf');
+// Pinned at 1.3.2: later versions need iterator helpers or ArrayBuffer transfer, which Node 20 lacks.
+type Unpdf = typeof import('unpdf');
+
+async function pagesOf(
+  bytes: Uint8Array,
+  { getDocumentProxy, getResolvedPDFJS }: Unpdf,
+): Promise<{ text: string; scanned: boolean }[]> {
   const { OPS } = await getResolvedPDFJS();
   const pictures: number[] = [OPS.paintImageXObject, OPS.paintInlineImageXObject, OPS.paintImageMaskXObject];
   // At any other verbosity PDF.js writes warnings to standard output.
@@ -34,7 +39,10 @@ async function pagesOf(bytes: Uint8Array): Promise<{ text: string; scanned: bool
 
 /** A file with one scanned page is refused whole, since the diagnosis could be on that page. */
 export async function pdfText(bytes: Uint8Array): Promise<string> {
-  const pages = await pagesOf(bytes).catch((cause: unknown) => {
+  const unpdf = await import('unpdf');
+  // Loaded here, so that a failure to load is not blamed on the file.
+  await unpdf.getResolvedPDFJS();
+  const pages = await pagesOf(bytes, unpdf).catch((cause: unknown) => {
     if (cause instanceof Refusal) throw cause;
     const locked = cause instanceof Error && cause.name === 'PasswordException';
     throw new Refusal(

@@ -5,7 +5,7 @@ import { MAX_REPORT_CHARACTERS, type Unread } from '../report.ts';
 import { isTable, readCsvReports } from './csv.ts';
 import { isHl7 } from './hl7-messages.ts';
 import { readHl7 } from './hl7.ts';
-import { readJsonLines } from './json-lines.ts';
+import { isJsonLines, readJsonLines } from './json-lines.ts';
 import { pdfText } from './pdf.ts';
 import { receive, unread, type Received } from './received.ts';
 import { textOf, withLineFeeds } from './text.ts';
@@ -18,6 +18,7 @@ const FORMATS = 'Hilum reads text, PDF, CSV, JSON Lines and HL7.';
 const UNREADABLE: [RegExp, string][] = [
   [/^(\xff\xfe|\xfe\xff|([^\0]\0){8}|(\0[^\0]){8})/, 'The file is in UTF-16. Save it as UTF-8.'],
   [/^\{\\rtf/, 'The file is rich text (RTF). Save it as plain text or PDF.'],
+  [/^(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)/i, `The file is XML or a web page. ${FORMATS}`],
   // eslint-disable-next-line no-control-regex
   [/^(PK\x03\x04|\x1f\x8b)/, `The file is an archive, a workbook or a Word document. ${FORMATS}`],
 ];
@@ -81,7 +82,7 @@ async function* readAny(chunks: AsyncGenerator<Uint8Array>, name: string): Async
     throw new Refusal('The file is JSON, but not JSON Lines. Write one object on each line.');
 
   const pieces = textOf(whole);
-  if (['.jsonl', '.ndjson', '.json'].includes(extension) || /^\s*\{\s*"/.test(head))
+  if (['.jsonl', '.ndjson', '.json'].includes(extension) || isJsonLines(head))
     yield* readJsonLines(pieces, name);
   else if (['.csv', '.tsv'].includes(extension)) yield* readCsvReports(pieces, name, head);
   else if (extension === '.hl7' || isHl7(head)) yield* readHl7(pieces, name);
@@ -113,4 +114,11 @@ export async function* readReports(
   }
 }
 
-export const pastedReport = (text: string): Received | Unread => receive({ id: 'Pasted text', text });
+/** Text that could hold several patients' reports is never coded as one. */
+export function pastedReport(text: string): Received | Unread {
+  const id = 'Pasted text';
+  const head = withLineFeeds(text.slice(0, CHUNK_BYTES));
+  return isHl7(head) || isJsonLines(head) || isTable(head)
+    ? unread(id, 'The text is HL7, JSON Lines or a table. Save it as a file, and import it.')
+    : receive({ id, text });
+}
