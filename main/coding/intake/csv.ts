@@ -10,14 +10,19 @@ type HeaderTest = (cells: readonly string[]) => boolean;
 
 const hasKnown = headerTest(KNOWN_COLUMNS);
 const hasText = headerTest(TEXT_COLUMNS.flat());
+const hasClearText = headerTest(TEXT_COLUMNS.slice(0, 2).flat(), 1);
 /** Empty cells do not count, since a spreadsheet pads a title such as "Report" to the table's width. */
 const hasTextAndMore: HeaderTest = (cells) => hasText(cells.filter((cell) => cell.trim()));
 const isSurelyHeader: HeaderTest = (cells) => hasTextAndMore(cells) && hasKnown(cells);
 /** From the surest to the loosest, so that a title such as "Report, March" is not taken for the header. */
-const HEADER_TESTS = [isSurelyHeader, hasTextAndMore, headerTest(TEXT_COLUMNS.slice(0, 2).flat(), 1)];
+const HEADER_TESTS = [isSurelyHeader, hasTextAndMore, hasClearText];
 
-/** Spreadsheets save tab-separated tables as .txt, and a table must not be coded as one report. */
-export const isTable = (head: string): boolean => separatorOf(head, isSurelyHeader) !== undefined;
+/**
+ * Spreadsheets save tab-separated tables as .txt, and a table must not be coded as one report. The vaguer names
+ * do not count here, since a report's own letterhead can have "Patient" beside "Pathology report".
+ */
+export const isTable = (head: string): boolean =>
+  separatorOf(head, (cells) => hasClearText(cells) && hasKnown(cells)) !== undefined;
 
 function dialectOf(head: string): { delimiter: string; isHeader: HeaderTest } {
   for (const isHeader of HEADER_TESTS) {

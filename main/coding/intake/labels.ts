@@ -39,7 +39,7 @@ const SPELLINGS: Record<'laterality' | 'behavior' | 'grade', Record<string, RegE
 
 /** Spreadsheets and data frames write 3 as 3.0, and 8500 as 8.50E+03. */
 const whole = (cell: string): string =>
-  /^\d+([.,]0+|[.,]\d+E\+\d+)?$/.test(cell) ? String(numberOf(cell)) : cell;
+  /^\d+([.,]0+|([.,]\d+)?E\+?\d+)?$/.test(cell) ? String(numberOf(cell)) : cell;
 
 /** One cell can give two codes: C50.9 has a site in it, and 8500/3 a behaviour. */
 function codesIn(field: Field, cell: string): [Field, string][] {

@@ -4,20 +4,43 @@ import { MAX_REPORT_CHARACTERS } from '../report.ts';
 import { TOO_LONG } from './received.ts';
 
 /** A scan often has a little real text, such as a fax header or a page number. */
-const STAMP_CHARACTERS = 100;
+const STAMP_CHARACTERS = 150;
+/** A letterhead or a signature covers less of its page than this. */
+const SCAN_SHARE = 0.2;
 const RECOGNISE = 'Run character recognition (OCR) on it, or paste its text.';
 
 // Pinned at 1.3.2: later versions need iterator helpers or ArrayBuffer transfer, which Node 20 lacks.
 type Unpdf = typeof import('unpdf');
 
+type Page = Awaited<ReturnType<Awaited<ReturnType<Unpdf['getDocumentProxy']>>['getPage']>>;
+type Operators = Awaited<ReturnType<Unpdf['getResolvedPDFJS']>>['OPS'];
+
+/** A picture fills the unit square, so its area is the determinant of the matrix in force (ISO 32000, 8.9.4). */
+async function pictureShare(page: Page, OPS: Operators): Promise<number> {
+  const { fnArray, argsArray } = await page.getOperatorList();
+  const pictures: number[] = [OPS.paintImageXObject, OPS.paintInlineImageXObject, OPS.paintImageMaskXObject];
+  const saved: number[] = [];
+  let [scale, area] = [1, 0];
+  const apply = ([a, b, c, d]: Iterable<number>): number => (scale *= Math.abs(a * d - b * c));
+  fnArray.forEach((operator, place) => {
+    const operands: unknown = argsArray[place];
+    if (operator === OPS.save || operator === OPS.paintFormXObjectBegin) saved.push(scale);
+    if (operator === OPS.restore || operator === OPS.paintFormXObjectEnd) scale = saved.pop() ?? 1;
+    if (operator === OPS.transform) apply(operands as number[]);
+    if (operator === OPS.paintFormXObjectBegin) apply((operands as (number[] | null)[])[0] ?? [1, 0, 0, 1]);
+    if (pictures.includes(operator)) area += scale;
+  });
+  const [left, bottom, right, top] = page.view;
+  return area / ((right - left) * (top - bottom));
+}
+
 async function pagesOf(
   bytes: Uint8Array,
-  { getDocumentProxy, getResolvedPDFJS }: Unpdf,
+  unpdf: Unpdf,
+  OPS: Operators,
 ): Promise<{ text: string; scanned: boolean }[]> {
-  const { OPS } = await getResolvedPDFJS();
-  const pictures: number[] = [OPS.paintImageXObject, OPS.paintInlineImageXObject, OPS.paintImageMaskXObject];
   // At any other verbosity PDF.js writes warnings to standard output.
-  const document = await getDocumentProxy(bytes, { verbosity: 0 });
+  const document = await unpdf.getDocumentProxy(bytes, { verbosity: 0 });
   try {
     const pages = [];
     let length = 0;
@@ -26,9 +49,7 @@ async function pagesOf(
       const { items } = await page.getTextContent();
       const text = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join('');
       if ((length += text.length) > MAX_REPORT_CHARACTERS) throw new Refusal(TOO_LONG);
-      const scanned =
-        text.trim().length < STAMP_CHARACTERS &&
-        (await page.getOperatorList()).fnArray.some((operator) => pictures.includes(operator));
+      const scanned = text.trim().length < STAMP_CHARACTERS && (await pictureShare(page, OPS)) > SCAN_SHARE;
       pages.push({ text, scanned });
     }
     return pages;
@@ -41,8 +62,8 @@ async function pagesOf(
 export async function pdfText(bytes: Uint8Array): Promise<string> {
   const unpdf = await import('unpdf');
   // Loaded here, so that a failure to load is not blamed on the file.
-  await unpdf.getResolvedPDFJS();
-  const pages = await pagesOf(bytes, unpdf).catch((cause: unknown) => {
+  const { OPS } = await unpdf.getResolvedPDFJS();
+  const pages = await pagesOf(bytes, unpdf, OPS).catch((cause: unknown) => {
     if (cause instanceof Refusal) throw cause;
     const locked = cause instanceof Error && cause.name === 'PasswordException';
     throw new Refusal(

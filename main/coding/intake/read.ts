@@ -75,7 +75,7 @@ async function* readAny(chunks: AsyncGenerator<Uint8Array>, name: string): Async
   const unreadable = UNREADABLE.find(([pattern]) => pattern.test(signature));
   if (unreadable) throw new Refusal(unreadable[1]);
   // Character recognition leaves a stray control character now and then. In random bytes, one in twelve is.
-  if ((head.match(CONTROLS)?.length ?? 0) > head.length / 50)
+  if ((head.match(CONTROLS)?.length ?? 0) > 2 + head.length / 50)
     throw new Refusal(`The file is binary, not text. ${FORMATS}`);
   if (extension === '.pdf') throw new Refusal('The file is named .pdf, but is not a PDF.');
   if (/^\s*(\[\s*\{|\{ *\n\s*")/.test(head))

@@ -33,7 +33,8 @@ export function receive(
   if (!hasWords(text)) return unread(id, 'The report is empty: it has no text.', where);
   return {
     id,
-    text: withLineFeeds(text).trim(),
+    // So that a resend by another route has the same text.
+    text: withLineFeeds(text).replaceAll('\u00A0', ' ').replaceAll('\0', '').trim(),
     identity: identity ?? BLANK_IDENTITY,
     identifiers: [...new Set(identifiers)].filter(Boolean),
     kind: kind ?? 'original',

@@ -20,14 +20,18 @@ export const read = (name, content, chunkSize?) =>
 export const outcomes = async (name, content) =>
   (await read(name, content)).map((item) => item.text ?? item.reason);
 
-/** Each page is `{ text, picture }`. */
+/** Each page is `{ text, picture }`, where `picture` is the share of the page that one covers. */
 export async function pdfOf(...pages) {
   const document = await PDFDocument.create();
   const create = { width: 8, height: 8, channels: 3, background: 'grey' };
   for (const { text, picture } of pages) {
     const page = document.addPage();
     if (text) page.drawText(text, { x: 20, y: 800, size: 8 });
-    if (picture) page.drawImage(await document.embedPng(await sharp({ create }).png().toBuffer()));
+    if (picture)
+      page.drawImage(await document.embedPng(await sharp({ create }).png().toBuffer()), {
+        width: picture * page.getWidth(),
+        height: page.getHeight(),
+      });
   }
   return document.save();
 }

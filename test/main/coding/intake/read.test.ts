@@ -10,10 +10,10 @@ const DIAGNOSIS = 'Left breast: invasive ductal carcinoma.';
 
 describe('plain text', () => {
   test('is one report, named after its file', async () => {
-    expect(await read('a.txt', '\uFEFFSpécimen\r\n\rDiagnosis\f\r\n')).toEqual([
+    expect(await read('a.txt', '\uFEFFSpécimen\u00A0A\0\r\n\rDiagnosis\f\r\n')).toEqual([
       {
         id: 'a.txt',
-        text: 'Spécimen\n\nDiagnosis',
+        text: 'Spécimen A\n\nDiagnosis',
         identity: BLANK_IDENTITY,
         identifiers: [],
         kind: 'original',
@@ -30,7 +30,7 @@ describe('plain text', () => {
   });
 
   test('is not taken for a table because of a comma', async () => {
-    const text = `Pathology report, surgical\nSite, Laterality\n${DIAGNOSIS}`;
+    const text = `Laboratory, Pathology report\nSite, Laterality\n${DIAGNOSIS}`;
     expect(await outcomes('a.txt', text)).toEqual([text]);
   });
 
@@ -51,16 +51,17 @@ describe('a PDF', () => {
     expect(await outcomes('report', bytes)).toEqual([`Gross\nOne core.\n\n${DIAGNOSIS}`]);
   });
 
-  test('may have a picture beside its text', async () => {
+  test('may have a logo beside little text, or be a scan with recognised text', async () => {
     const text = Array(4).fill(DIAGNOSIS).join('\n');
-    expect(await outcomes('a.pdf', await pdfOf({ text, picture: true }))).toEqual([text]);
+    const bytes = await pdfOf({ text, picture: 1 }, { text: 'Page 2', picture: 0.1 });
+    expect(await outcomes('a.pdf', bytes)).toEqual([`${text}\nPage 2`]);
   });
 
   test.each([
-    [[{ picture: true }], /no text layer.*scanned/],
-    [[{ picture: true, text: 'Fax, page 1 of 1' }], /no text layer.*scanned/],
+    [[{ picture: 1 }], /no text layer.*scanned/],
+    [[{ picture: 1, text: 'Fax, page 1 of 1' }], /no text layer.*scanned/],
     [[{}], /no text layer/],
-    [[{ text: DIAGNOSIS }, { picture: true }], /Page 2.*scanned/],
+    [[{ text: DIAGNOSIS }, { picture: 1 }], /Page 2.*scanned/],
   ])('is refused if its pages are %j', async (pages, reason) => {
     expect(await outcomes('a.pdf', await pdfOf(...pages))).toEqual([expect.stringMatching(reason)]);
   });

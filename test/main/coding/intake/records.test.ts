@@ -214,7 +214,7 @@ describe('a record', () => {
       grade: 'High grade',
     },
     { site: 50, subsite: 50.9, laterality: '2.0', histology: '8.50E+03', behavior: '/3', grade: 'h' },
-    { subsite: 'C50,9', laterality: '02', histology: 'M-85003', behavior: 'N/A', grade: 'H' },
+    { subsite: 'C50,9', laterality: '2E+00', histology: 'M-85003', behavior: 'N/A', grade: 'H' },
   ])('spells its labels as the model does: %j', async (fields) => {
     const labels = {
       site: 'C50',
