@@ -35,6 +35,11 @@ export async function serve(data, ...options) {
   const { origin, searchParams } = new URL(url);
   const headers = { authorization: `Bearer ${searchParams.get('token')}` };
   const call = (path, init = {}) => fetch(`${origin}/api${path}`, { headers, ...init });
+  const post = async (path, body) => {
+    const init = { method: 'POST', headers: { ...headers, 'content-type': 'application/json' } };
+    const response = await call(path, { ...init, body: JSON.stringify(body) });
+    return { code: response.status, ...(await response.json()) };
+  };
   return {
     url,
     headers,
@@ -43,6 +48,19 @@ export async function serve(data, ...options) {
     get: async (path) => (await call(path)).json(),
     upload: async (name, body, query = '') =>
       (await call(`/imports?name=${encodeURIComponent(name)}${query}`, { method: 'POST', body })).json(),
+    post,
+    uploadReports: async (body, name = 'reports.jsonl') =>
+      (await call(`/reports/imports?name=${name}`, { method: 'POST', body })).json(),
+    /** Decides on the report as it stands now. */
+    async decide(id, verdict, tumours, typed = {}) {
+      const { versions, steps, identity } = await (await call(`/reports/${id}`)).json();
+      const seen = { versions: versions.length, steps: steps.length };
+      return post(`/reports/${id}/decisions`, {
+        seen,
+        verdict,
+        form: { identity: { ...identity, ...typed }, tumours },
+      });
+    },
     async stop(signal = 'SIGTERM') {
       child.kill(signal);
       return (await ended)[0];

@@ -3,14 +3,13 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { zValidator } from '@hono/zod-validator';
 import { Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { stream } from 'hono/streaming';
 import { z } from 'zod';
 import { SAMPLE_IMAGE } from '../locations.ts';
-import { MAX_BYTES, TOO_LARGE } from '../refusal.ts';
 import type { Screening } from '../screening/service.ts';
 import type { Database } from '../store/database.ts';
 import { countRows, hasInstance, readStudies } from '../store/studies.ts';
+import { Page, Upload, withinLimit } from './requests.ts';
 
 /** However fast studies arrive, a window hears of it no more often than this. */
 const EVENT_MILLISECONDS = 100;
@@ -22,11 +21,6 @@ export interface Services {
   readonly events: EventEmitter;
 }
 
-const Page = z.object({
-  limit: z.coerce.number().int().min(1).max(500).default(100),
-  offset: z.coerce.number().int().min(0).default(0),
-});
-const Upload = z.object({ name: z.string().min(1).max(1024), bulk: z.stringbool().default(false) });
 const ByHash = z.object({ hash: z.hash('sha256') });
 
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the inferred type is the client's contract
@@ -64,20 +58,12 @@ export const routes = ({ db, screening, events }: Services) =>
       });
     })
 
-    .post(
-      '/imports',
-      zValidator('query', Upload),
-      bodyLimit({
-        maxSize: MAX_BYTES,
-        onError: (context) => context.json({ status: 'refused', reason: TOO_LARGE }, 413),
-      }),
-      async (context) => {
-        const { name, bulk } = context.req.valid('query');
-        const bytes = Buffer.from(await context.req.arrayBuffer());
-        const received = await screening.receive(bytes, { fileName: name, bulk, sample: false });
-        return context.json(received, received.status === 'refused' ? 422 : 200);
-      },
-    )
+    .post('/imports', zValidator('query', Upload), withinLimit, async (context) => {
+      const { name, bulk } = context.req.valid('query');
+      const bytes = Buffer.from(await context.req.arrayBuffer());
+      const received = await screening.receive(bytes, { fileName: name, bulk, sample: false });
+      return context.json(received, received.status === 'refused' ? 422 : 200);
+    })
 
     .post('/sample', async (context) => {
       const as = { fileName: basename(SAMPLE_IMAGE), bulk: false, sample: true };

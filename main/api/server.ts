@@ -8,13 +8,17 @@ import { createAdaptorServer } from '@hono/node-server';
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 import writeFileAtomic from 'write-file-atomic';
+import { startRegistry, type RegistryOptions } from '../coding/registry.ts';
 import { PAGE } from '../locations.ts';
+import { Refusal } from '../refusal.ts';
 import { startScreening, type ScreeningOptions } from '../screening/service.ts';
 import { openDataFolder } from '../store/folder.ts';
+import { Stale } from '../store/reports/decisions.ts';
 import { confinedPage, neverStored, ownOriginOnly, tokenOnly } from './guard.ts';
+import { reportRoutes } from './report-routes.ts';
 import { routes } from './routes.ts';
 
-export interface ServerOptions extends Omit<ScreeningOptions, 'onChange'> {
+export interface ServerOptions extends Omit<ScreeningOptions & RegistryOptions, 'onChange'> {
   readonly data: string;
   readonly port: number;
 }
@@ -25,12 +29,17 @@ export interface Running {
   stop(): Promise<void>;
 }
 
+function statusOf(error: Error): 409 | 422 | 500 {
+  if (error instanceof Stale) return 409;
+  return error instanceof Refusal ? 422 : 500;
+}
+
 const addressFile = (data: string): string => join(data, 'address');
 
 /** The address of the Hilum that holds this data folder's lock. */
 export const runningAddress = (data: string): Promise<string> => readFile(addressFile(data), 'utf8');
 
-/** Takes the data folder, starts screening, and serves the API and the page on 127.0.0.1. */
+/** Takes the data folder, starts screening and coding, and serves the API and the page on 127.0.0.1. */
 export async function startServer(options: ServerOptions): Promise<Running> {
   const undo: (() => Promise<unknown>)[] = [];
   async function stop(): Promise<void> {
@@ -41,8 +50,11 @@ export async function startServer(options: ServerOptions): Promise<Running> {
     const folder = await openDataFolder(options.data);
     undo.push(() => folder.close());
     const events = new EventEmitter().setMaxListeners(0);
-    const screening = await startScreening(folder, { ...options, onChange: () => events.emit('change') });
+    const settings = { ...options, onChange: () => events.emit('change') };
+    const screening = await startScreening(folder, settings);
     undo.push(() => screening.stop());
+    const registry = await startRegistry(folder, settings);
+    undo.push(() => registry.stop());
 
     const token = randomBytes(32).toString('base64url');
     const port = (): number => (server.address() as AddressInfo).port;
@@ -50,8 +62,9 @@ export async function startServer(options: ServerOptions): Promise<Running> {
       .use(neverStored, confinedPage, ownOriginOnly(port))
       .use('/api/*', tokenOnly(token))
       .route('/api', routes({ db: folder.db, screening, events }))
+      .route('/api', reportRoutes(folder.db, registry))
       .get('*', serveStatic({ root: PAGE }))
-      .onError((error, context) => context.json({ error: error.message }, 500));
+      .onError((error, context) => context.json({ error: error.message }, statusOf(error)));
     const server = createAdaptorServer(app) as Server;
     await once(server.listen(options.port, '127.0.0.1'), 'listening');
     undo.push(() => {

@@ -7,20 +7,23 @@ import type { BenchOptions } from './bench.ts';
 import type { EvaluateOptions } from './evaluate.ts';
 import { command, modelOption, wholeNumber } from './options.ts';
 import { Exit, note, WrongCall } from './output.ts';
+import { addRegistryCommands, dataOption, withCodingOptions } from './registry-commands.ts';
 import type { ScreenOptions } from './screen.ts';
 import type { ServeOptions } from './serve.ts';
 import type { TrainCxrOptions } from './train-cxr.ts';
 
 const program = new Command('hilum')
-  .description('Screens chest radiographs. For research and evaluation: not a cleared medical device.')
+  .description(
+    'Screens chest radiographs and codes pathology reports. For research and evaluation: not a cleared medical device.',
+  )
   .version(version)
   .exitOverride();
 
 const serving = (name: string, description: string): Command =>
-  command(program, name, description)
+  withCodingOptions(command(program, name, description))
     .addOption(modelOption())
     .option('--port <number>', 'the port on 127.0.0.1; 0 picks a free one', wholeNumber(65535), 0)
-    .option('--data <folder>', 'the data folder (default: the one for this user)');
+    .addOption(dataOption());
 
 const labelled = (parent: Command, name: string, description: string): Command =>
   command(parent, name, description)
@@ -41,6 +44,8 @@ serving('open', 'open the desktop window').action(async (options: ServeOptions) 
 serving('serve', 'run without a window, and print the address for a browser')
   .option('--attach', 'if Hilum is already running on the data folder, print its address and end')
   .action(async (options: ServeOptions) => (await import('./serve.ts')).serve(options));
+
+addRegistryCommands(program);
 
 labelled(
   program.command('train').description('train a model pack'),

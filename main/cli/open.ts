@@ -31,16 +31,11 @@ export async function open(options: ServeOptions): Promise<void> {
     await serve({ ...options, attach: true });
     return;
   }
-  const { port, model, device, data } = options;
-  const serveArguments = [
-    '--port',
-    String(port),
-    '--model',
-    model,
-    '--device',
-    device,
-    ...(data ? ['--data', data] : []),
-  ];
+  const { port, model, device, data, codingModel, tables, accuracy } = options;
+  const passed = { port, model, device, data, 'coding-model': codingModel, tables, accuracy };
+  const serveArguments = Object.entries(passed).flatMap(([name, value]) =>
+    value === undefined ? [] : [`--${name}`, String(value)],
+  );
   // Chromium will not start as root with its sandbox on.
   const flags = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const shell = spawn(electron, [...flags, PACKAGE], {

@@ -1,17 +1,15 @@
 // A study's road: bytes → store → queue → worker → store → event.
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { DeviceChoice, DeviceRequest } from '../../models/engine/device.ts';
 import { readManifest, sha256, type PackDescription } from '../../models/packs/manifest.ts';
-import { messageOf, Refusal, refused, type Refused } from '../refusal.ts';
+import { Refusal, refused, type Refused } from '../refusal.ts';
 import { recordArrival, type Arrival } from '../store/arrivals.ts';
 import type { DataFolder } from '../store/folder.ts';
 import { finishJob, nextJob } from '../store/jobs.ts';
+import { workThrough, type QueueOptions } from '../store/queue.ts';
 import type { Jobs } from '../worker/protocol.ts';
 import { supervise } from '../worker/supervisor.ts';
 import { scoredFindings } from './findings.ts';
 import { openImage } from './picture.ts';
-
-const RETRY_MILLISECONDS = 5000;
 
 export type Received = { readonly status: 'imported' | 'repeated'; readonly study: string } | Refused;
 
@@ -24,18 +22,16 @@ export interface Screening {
   stop(): Promise<void>;
 }
 
-export interface ScreeningOptions {
+export interface ScreeningOptions extends QueueOptions {
   readonly model: string;
   readonly device: DeviceRequest;
   readonly onDevice: (choice: DeviceChoice) => void;
-  readonly onChange: () => void;
 }
 
 export async function startScreening(folder: DataFolder, options: ScreeningOptions): Promise<Screening> {
   const { onChange } = options;
   const pack = await readManifest(options.model);
   let device: DeviceChoice | null = null;
-  let fault: string | null = null;
   const screener = supervise({
     model: { pack: options.model, id: pack.id, device: options.device },
     onDevice(choice) {
@@ -46,16 +42,11 @@ export async function startScreening(folder: DataFolder, options: ScreeningOptio
   });
   // A worker of its own, so that opening a study never waits behind the queue.
   const decoder = supervise();
-  const stopping = new AbortController();
-  let wake = (): void => undefined;
 
-  async function screenNext(): Promise<void> {
+  const queue = workThrough(options, async () => {
     await screener.ready();
-    if (fault !== null) onChange();
-    fault = null;
-    const woken = new Promise<void>((resolve) => (wake = resolve));
     const hash = await nextJob(folder.db);
-    if (hash === undefined) return stopping.signal.aborted ? undefined : woken;
+    if (hash === undefined) return false;
     const outcome = await screener.run('screen', folder.pathOf(hash));
     await finishJob(folder.db, hash, {
       pack: pack.id,
@@ -63,27 +54,13 @@ export async function startScreening(folder: DataFolder, options: ScreeningOptio
       reason: outcome.status === 'screened' ? null : outcome.reason,
       findings: outcome.status === 'screened' ? scoredFindings(pack.manifest, outcome.scores) : [],
     });
-    onChange();
-  }
-
-  async function work(): Promise<void> {
-    while (!stopping.signal.aborted) {
-      try {
-        await screenNext();
-      } catch (error) {
-        // A full disk or a damaged pack is no file's fault: the jobs stay, and wait for it to be mended.
-        fault = messageOf(error);
-        onChange();
-        await sleep(RETRY_MILLISECONDS, undefined, { signal: stopping.signal }).catch(() => undefined);
-      }
-    }
-  }
-  const working = work();
-  void decoder.ready();
+    return true;
+  });
+  if (!options.paused) void decoder.ready();
 
   return {
     pack,
-    health: () => ({ device, fault }),
+    health: () => ({ device, fault: queue.fault() }),
     async receive(bytes, as) {
       try {
         const { header } = openImage(bytes);
@@ -91,7 +68,7 @@ export async function startScreening(folder: DataFolder, options: ScreeningOptio
         const hash = sha256(bytes);
         await folder.keep(hash, bytes);
         const { study, repeated } = await recordArrival(folder.db, { ...as, hash, header });
-        wake();
+        queue.wake();
         onChange();
         return { status: repeated ? 'repeated' : 'imported', study };
       } catch (error) {
@@ -100,11 +77,10 @@ export async function startScreening(folder: DataFolder, options: ScreeningOptio
     },
     display: (hash) => decoder.run('display', folder.pathOf(hash)),
     async stop() {
-      stopping.abort();
-      wake();
+      const stopped = queue.stop();
       screener.stop();
       decoder.stop();
-      await working;
+      await stopped;
     },
   };
 }

@@ -1,12 +1,13 @@
 import { Kysely, SqliteDialect } from 'kysely';
 import Sqlite from 'libsql';
 import { up as studies } from './migrations/001-studies.ts';
+import { up as reports } from './migrations/002-reports.ts';
 import type { Tables } from './schema.ts';
 
 export type Database = Kysely<Tables>;
 
 /** Never change one that has been released: add the next. */
-const MIGRATIONS = [studies];
+const MIGRATIONS = [studies, reports];
 
 /** Each migration and its number go in one transaction, which Kysely's own migrator cannot do on SQLite. */
 async function migrate(db: Database): Promise<void> {

@@ -15,7 +15,7 @@ export interface DataFolder {
 const OWNER_ONLY = 0o700;
 
 /** A new name is durable only once its folder is. Windows neither needs this nor allows it. */
-async function syncFolder(path: string): Promise<void> {
+export async function syncFolder(path: string): Promise<void> {
   if (process.platform === 'win32') return;
   const handle = await open(path);
   await handle.sync().finally(() => handle.close());

@@ -1,4 +1,5 @@
 // The tables as they stand after the last migration. Times are ISO 8601, in UTC.
+import type { ReportTables } from './reports/schema.ts';
 
 interface PatientRow {
   id: string;
@@ -64,7 +65,7 @@ interface DecisionRow {
   created_at: string;
 }
 
-export interface Tables {
+export interface Tables extends ReportTables {
   migration: { number: number };
   patient: PatientRow;
   study: StudyRow;

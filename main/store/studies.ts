@@ -105,7 +105,10 @@ export async function readStudies(
   });
 }
 
-export async function countRows(db: Database, table: 'study' | 'job'): Promise<number> {
+export async function countRows(
+  db: Database,
+  table: 'study' | 'job' | 'report' | 'report_job',
+): Promise<number> {
   const { count } = await db
     .selectFrom(table)
     .select(db.fn.countAll<number>().as('count'))

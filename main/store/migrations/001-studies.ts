@@ -1,12 +1,6 @@
-import { sql, type ColumnDefinitionBuilder as Column, type Kysely } from 'kysely';
+import type { Kysely } from 'kysely';
 import type { Tables } from '../schema.ts';
-
-const required = (column: Column): Column => column.notNull();
-const key = (column: Column): Column => column.primaryKey().notNull();
-const refersTo =
-  (target: string) =>
-  (column: Column): Column =>
-    column.notNull().references(target);
+import { forbidUpdates, key, refersTo, required } from './constraints.ts';
 
 export async function up(db: Kysely<Tables>): Promise<void> {
   await db.schema
@@ -77,8 +71,5 @@ export async function up(db: Kysely<Tables>): Promise<void> {
     .addColumn('created_at', 'text', required)
     .execute();
 
-  // The only statements here that are SQLite's own.
-  for (const table of ['result', 'decision'])
-    await sql`create trigger ${sql.id(`${table}_is_append_only`)} before update on ${sql.table(table)}
-      begin select raise(abort, 'append-only'); end`.execute(db);
+  await forbidUpdates(db, ['result', 'decision']);
 }

@@ -131,6 +131,17 @@ test('every route refuses a missing token, and a foreign Origin or Host', async 
     'GET /api/events',
     'POST /api/imports?name=a',
     'POST /api/sample',
+    'GET /api/codes',
+    'GET /api/codes/advice',
+    'GET /api/reports',
+    'GET /api/reports/1',
+    'GET /api/reports/1/evidence',
+    'POST /api/reports/imports?name=a',
+    'POST /api/reports/pasted',
+    'POST /api/reports/1/decisions',
+    'POST /api/reports/1/undo',
+    'POST /api/exports',
+    'POST /api/exports/receipts',
   ];
   for (const route of routes) {
     const wrong = [
@@ -147,5 +158,6 @@ test('every route refuses a missing token, and a foreign Origin or Host', async 
   expect(await answer('GET /api/status', headers)).toBe(200);
   expect(await answer('GET /api/instances/..%2Fhilum.db/pixels', headers)).toBe(400);
   expect(await answer('GET /..%2F..%2Fpackage.json', headers)).toBe(404);
-  expect(await answer('POST /api/imports?name=a', { ...headers, 'content-length': 2 ** 30 })).toBe(413);
+  for (const route of ['POST /api/imports?name=a', 'POST /api/reports/imports?name=a', 'POST /api/exports'])
+    expect(await answer(route, { ...headers, 'content-length': 2 ** 30 }), route).toBe(413);
 });

@@ -90,7 +90,7 @@ test('the same file again is screened again only if it failed, and no result is 
 
 test("a newer release's folder is refused", async () => {
   const { folder, data, db } = await open();
-  await db.insertInto('migration').values({ number: 2 }).execute();
+  await db.insertInto('migration').values({ number: 1000 }).execute();
   await data.close();
   await expect(openDataFolder(folder)).rejects.toThrow(/newer Hilum/);
 });

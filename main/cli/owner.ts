@@ -1,0 +1,41 @@
+// How a command reaches the one process that owns a data folder.
+import envPaths from 'env-paths';
+import { hc } from 'hono/client';
+import type { ReportApi } from '../api/report-routes.ts';
+import { runningAddress, startServer } from '../api/server.ts';
+import { BUNDLED_PACK } from '../locations.ts';
+import { FolderInUse } from '../store/lock.ts';
+
+export interface FolderOptions {
+  readonly json?: boolean;
+  readonly data?: string;
+}
+
+type Client = ReturnType<typeof hc<ReportApi>>;
+
+export const dataFolder = ({ data }: FolderOptions): string => data ?? envPaths('hilum', { suffix: '' }).data;
+
+async function answered(...request: Parameters<typeof fetch>): Promise<Response> {
+  const response = await fetch(...request);
+  if (response.ok) return response;
+  const { error } = (await response.json()) as { error?: unknown };
+  throw new Error(typeof error === 'string' ? error : 'Hilum could not take the request.');
+}
+
+/** Calls the running Hilum, or starts one for the moment. A call that fails throws its reason. */
+export async function withOwner(options: FolderOptions, use: (api: Client) => Promise<void>): Promise<void> {
+  const data = dataFolder(options);
+  // Paused, because a command does not know which packs the site runs.
+  const settings = { data, port: 0, model: BUNDLED_PACK, device: 'cpu', paused: true } as const;
+  const own = await startServer({ ...settings, onDevice: () => undefined }).catch((error: unknown) => {
+    if (!(error instanceof FolderInUse)) throw error;
+    return undefined;
+  });
+  try {
+    const { origin, searchParams } = new URL(own?.url ?? (await runningAddress(data)));
+    const headers = { Authorization: `Bearer ${searchParams.get('token') ?? ''}` };
+    await use(hc<ReportApi>(`${origin}/api`, { headers, fetch: answered }));
+  } finally {
+    await own?.stop();
+  }
+}

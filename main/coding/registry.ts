@@ -1,0 +1,128 @@
+// A report's road: bytes → store → queue → worker → store → event → registrar.
+import { setImmediate as breathe } from 'node:timers/promises';
+import { sha256 } from '../../models/packs/manifest.ts';
+import { DEFAULT_TARGET, type Evidence, type Field } from '../../models/text/fields.ts';
+import { BUNDLED_CODING_PACK } from '../locations.ts';
+import { Refusal } from '../refusal.ts';
+import type { DataFolder } from '../store/folder.ts';
+import { workThrough, type QueueOptions } from '../store/queue.ts';
+import { recordReports, type Arrived } from '../store/reports/arrivals.ts';
+import type { StoredReport } from '../store/reports/history.ts';
+import { enqueueReport, finishReportJobs, nextReportJobs } from '../store/reports/jobs.ts';
+import { startCoder, type Coder } from './coder.ts';
+import { pastedReport, readReports } from './intake/read.ts';
+import type { Received } from './intake/received.ts';
+import type { Unread } from './report.ts';
+import { readTables, type Tables } from './tables.ts';
+
+/** Reports go to the store, and to the model, this many at a time. */
+const BATCH = 50;
+
+export interface CodingSettings {
+  readonly codingModel?: string;
+  readonly tables?: string;
+  readonly accuracy?: number;
+}
+
+export type RegistryOptions = CodingSettings & QueueOptions;
+
+export interface Intake extends Record<Arrived['status'], number> {
+  readonly unread: Unread[];
+  /** The ID under which the file's first report is stored. */
+  first: string | null;
+}
+
+export interface Registry {
+  readonly tables: Tables;
+  /** Why the queue is not moving. */
+  fault(): string | null;
+  receive(bytes: Buffer, fileName: string, bulk: boolean): Promise<Intake>;
+  paste(text: string): Promise<Arrived>;
+  /** Null while the report has no codes from the pack in use. */
+  explain(report: StoredReport): Promise<Record<Field, Evidence[]> | null>;
+  /** Tells the windows that a report has changed. */
+  announce(): void;
+  stop(): Promise<void>;
+}
+
+export async function startRegistry(folder: DataFolder, options: RegistryOptions): Promise<Registry> {
+  const { db } = folder;
+  const { onChange, codingModel: model = BUNDLED_CODING_PACK, accuracy: target = DEFAULT_TARGET } = options;
+  const tables = await readTables(options.tables);
+
+  // Started on first use, so that a fault in the coding pack never stops screening.
+  let starting: Promise<Coder> | undefined;
+  const coder = (): Promise<Coder> =>
+    (starting ??= startCoder({ model, tables: options.tables, target }).catch((error: unknown) => {
+      starting = undefined;
+      throw error;
+    }));
+
+  const queue = workThrough(options, async () => {
+    const jobs = await nextReportJobs(db, BATCH);
+    if (jobs.length === 0) return false;
+    const ready = await coder();
+    await finishReportJobs(db, ready.packId, jobs, await ready.code(jobs.map(({ text }) => text)));
+    return true;
+  });
+
+  function queued(): void {
+    queue.wake();
+    onChange();
+  }
+
+  return {
+    tables,
+    fault: () => queue.fault(),
+    announce: onChange,
+
+    async receive(bytes, fileName, bulk) {
+      const intake: Intake = { imported: 0, revised: 0, repeated: 0, unread: [], first: null };
+      const fileHash = sha256(bytes);
+      const batch: Received[] = [];
+      async function store(): Promise<void> {
+        if (intake.first === null) await folder.keep(fileHash, bytes);
+        const source = { fileName, fileHash, bulk: bulk || intake.first !== null || batch.length === BATCH };
+        for (const { id, status } of await recordReports(db, batch.splice(0), source)) {
+          intake[status]++;
+          intake.first ??= id;
+        }
+        queued();
+        // SQLite answers without yielding, and other requests must get their turn.
+        await breathe();
+      }
+      // A copy, since a reader may take the memory that it is given, and the file is kept byte for byte.
+      for await (const item of readReports(new Uint8Array(bytes), fileName))
+        if ('reason' in item) intake.unread.push(item);
+        else if (batch.push(item) === BATCH) await store();
+      if (batch.length > 0) await store();
+      return intake;
+    },
+
+    async paste(text) {
+      const report = pastedReport(text);
+      if ('reason' in report) throw new Refusal(report.reason);
+      const [arrived] = await recordReports(db, [report], { fileName: '', fileHash: null, bulk: false });
+      queued();
+      return arrived;
+    },
+
+    async explain({ id, text, result }) {
+      const ready = await coder();
+      if (result?.pack === ready.packId) return result.coding && ready.explain(text);
+      // One pack's words must not stand as the reasons for another's codes.
+      await enqueueReport(db, id, false);
+      queued();
+      return null;
+    },
+
+    async stop() {
+      const stopped = queue.stop();
+      const stopCoder = async (): Promise<void> => (await starting?.catch(() => undefined))?.stop();
+      await stopCoder();
+      await stopped;
+      // The last step may have started it since.
+      await stopCoder();
+    },
+  };
+}
