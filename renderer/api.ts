@@ -1,4 +1,5 @@
-import { hc, type InferResponseType } from 'hono/client';
+import { hc, type ClientResponse, type InferResponseType } from 'hono/client';
+import type { ReportApi } from '../main/api/report-routes.ts';
 import type { Api } from '../main/api/routes.ts';
 
 /** The token moves out of the address, and so out of the history, into storage that ends with the tab. */
@@ -11,7 +12,12 @@ function takeToken(): string {
   return sessionStorage.getItem('token') ?? '';
 }
 
-export const api = hc<Api>('/api', { headers: { Authorization: `Bearer ${takeToken()}` } });
+const headers = { Authorization: `Bearer ${takeToken()}` };
+export const api = hc<Api>('/api', { headers });
+export const reportApi = hc<ReportApi>('/api', { headers });
+
+/** The rows of a list that are fetched at once. */
+export const PAGE_SIZE = 100;
 
 export type Status = InferResponseType<typeof api.status.$get>;
 
@@ -19,6 +25,18 @@ export type Status = InferResponseType<typeof api.status.$get>;
 export async function failure(response: { json(): Promise<unknown> }): Promise<Error> {
   const { error, reason } = (await response.json()) as { error?: unknown; reason?: string };
   return new Error(reason ?? (typeof error === 'string' ? error : 'Hilum could not take the request.'));
+}
+
+type Body<Response> =
+  Response extends ClientResponse<infer Data, infer Code, 'json'> ? (200 extends Code ? Data : never) : never;
+
+/** The body of a successful response. Any other throws its reason. */
+export async function answer<Response extends { ok: boolean; json(): Promise<unknown> }>(
+  request: Promise<Response>,
+): Promise<Body<Response>> {
+  const response = await request;
+  if (!response.ok) throw await failure(response);
+  return response.json() as Promise<Body<Response>>;
 }
 
 export const messageOf = (error: unknown): string =>

@@ -4,6 +4,8 @@ export interface Command {
   readonly label: string;
   /** As `KeyboardEvent.key` gives them, letters in capitals. */
   readonly keys: readonly string[];
+  /** A key held down does not repeat it. */
+  readonly once?: boolean;
   readonly run: () => void;
 }
 
@@ -17,10 +19,18 @@ export function offer(group: string, commands: readonly Command[]): void {
   });
 }
 
+export const isTyping = ({ target }: Event): boolean =>
+  target instanceof Element && target.matches('input, textarea, select');
+
 export function runCommand(event: KeyboardEvent): void {
   if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
-  // Space presses a button that the keyboard has moved to, unless that is only a row of the list.
-  if (event.key === ' ' && (event.target as Element).matches('button:focus-visible:not([aria-current])'))
+  const target = event.target as HTMLElement;
+  if (isTyping(event)) {
+    if (event.key === 'Escape' || event.key === 'Enter') target.blur();
+    return;
+  }
+  // These press a button that the keyboard has moved to, unless that is only a row of a list.
+  if ([' ', 'Enter'].includes(event.key) && target.matches('button:focus-visible:not([aria-current])'))
     return;
   const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
   const command = Object.values(commandGroups)
@@ -28,5 +38,7 @@ export function runCommand(event: KeyboardEvent): void {
     .find(({ keys }) => keys.includes(key));
   if (!command) return;
   event.preventDefault();
-  command.run();
+  // Or a later Enter would press the button that was last used, instead of running its own command.
+  if (target.matches('button')) target.blur();
+  if (!(event.repeat && command.once)) command.run();
 }

@@ -14,10 +14,14 @@
 
   // Cornerstone is most of the page's code, so it loads after the worklist is up.
   onMount(() => {
+    let mounted = true;
     import('./viewport.ts')
-      .then(({ createViewport }) => (viewport = createViewport(element)))
+      .then(({ createViewport }) => mounted && (viewport = createViewport(element)))
       .catch(() => (problem = 'The viewer could not start. Reload the window.'));
-    return () => viewport?.destroy();
+    return () => {
+      mounted = false;
+      viewport?.destroy();
+    };
   });
 
   $effect(() => {

@@ -1,8 +1,6 @@
 import type { Study } from '../../main/store/studies.ts';
-import { api, failure, followChanges, messageOf, type Status } from '../api.ts';
-
-export const PAGE_SIZE = 100;
-const RECONNECT_MILLISECONDS = 2000;
+import { api, failure, PAGE_SIZE, type Status } from '../api.ts';
+import { connection } from '../connection.svelte.ts';
 
 /** What the window knows of the main process, kept up to date as that changes. */
 class Worklist {
@@ -10,18 +8,9 @@ class Worklist {
   studies = $state.raw<readonly Study[]>([]);
   offset = $state(0);
   open = $state.raw<Study>();
-  /** Why the window is out of touch, if it is. */
-  lost = $state<string>();
 
   #openId: string | undefined;
   #refreshes = 0;
-
-  async follow(): Promise<never> {
-    for (;;) {
-      this.lost = await followChanges(() => this.#refresh()).then(messageOf, messageOf);
-      await new Promise((resolve) => setTimeout(resolve, RECONNECT_MILLISECONDS));
-    }
-  }
 
   show(id: string): void {
     this.#openId = id;
@@ -49,10 +38,10 @@ class Worklist {
   }
 
   #refreshSoon(then?: () => void): void {
-    this.#refresh().then(then, (error: unknown) => (this.lost = messageOf(error)));
+    this.refresh().then(then, connection.lose);
   }
 
-  async #refresh(): Promise<void> {
+  async refresh(): Promise<void> {
     const turn = ++this.#refreshes;
     const id = this.#openId;
     const [status, page, one] = await Promise.all([
@@ -66,7 +55,6 @@ class Worklist {
     if (turn !== this.#refreshes) return;
     [this.status, this.studies] = fresh;
     if (id === this.#openId) this.open = fresh[2];
-    this.lost = undefined;
   }
 }
 

@@ -1,6 +1,9 @@
 <script lang="ts">
   import { offer } from '../commands.svelte.ts';
-  import { fromInput, imports } from './imports.svelte.ts';
+  import { fromInput } from './chosen.ts';
+  import type { Imports } from './imports.svelte.ts';
+
+  const { imports }: { imports: Imports } = $props();
 
   let files: HTMLInputElement;
   let folder: HTMLInputElement;

@@ -1,11 +1,14 @@
 <script lang="ts">
   import { offer } from '../commands.svelte.ts';
   import { counted } from '../wording.ts';
-  import { imports } from './imports.svelte.ts';
+  import type { Imports } from './imports.svelte.ts';
+
+  const { imports }: { imports: Imports } = $props();
 
   const summary = $derived(
     [
-      `${counted(imports.done - imports.repeated - imports.refused.length, 'file')} imported`,
+      `${counted(imports.imported, imports.destination.noun)} imported`,
+      imports.revised > 0 && `${imports.revised} revised`,
       imports.repeated > 0 && `${imports.repeated} already here`,
       imports.refused.length > 0 && `${imports.refused.length} refused`,
       imports.done < imports.total && `${imports.total - imports.done} cancelled`,
