@@ -44,17 +44,22 @@ export const isResend = (sent: Sent, versions: readonly Sent[]): boolean =>
   );
 
 /** Messages can overtake one another, so their own dates order them. On one day, a correction comes last. */
-function asWritten(versions: readonly Sent[]): readonly Sent[] {
+function asWritten<Version extends Sent>(versions: readonly Version[]): readonly Version[] {
   if (versions.some(({ identity }) => identity.reportedOn.length < 10)) return versions;
   const place = ({ identity, kind }: Sent): string => `${identity.reportedOn} ${kind === 'original' ? 0 : 1}`;
   return versions.toSorted((a, b) => place(a).localeCompare(place(b)));
 }
 
-/** The last full text and every addendum, less any that a later or fuller part repeats. */
-export function currentText(versions: readonly Sent[]): string {
+/** The last full text and every addendum. */
+export function currentParts<Version extends Sent>(versions: readonly Version[]): Version[] {
   const ordered = asWritten(versions);
   const body = ordered.findLast(({ kind }) => kind !== 'addendum');
-  const parts = [...(body ? [body] : []), ...ordered.filter(({ kind }) => kind === 'addendum')];
+  return [...(body ? [body] : []), ...ordered.filter(({ kind }) => kind === 'addendum')];
+}
+
+/** The current parts, less any that another repeats. */
+export function currentText(versions: readonly Sent[]): string {
+  const parts = currentParts(versions);
   const texts = parts.map(({ text }) => squeezed(text));
   return parts
     .filter((_, i) => !texts.some((text, j) => (text === texts[i] ? j < i : text.includes(texts[i]))))

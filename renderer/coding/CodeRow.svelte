@@ -24,7 +24,7 @@
   const hint = $derived(item === 'grade' && from2018(context.tumour));
   const code = $derived(hint ? (proposal?.code ?? '') : context.tumour[item]);
   const name = $derived(code ? nameOf(context, item, code) : hint ? 'No hint' : 'Blank');
-  const differs = $derived(proposal !== undefined && code !== (proposal.code ?? ''));
+  const differs = $derived(Boolean(proposal?.code) && code !== proposal?.code);
   const others = $derived(
     [
       ...(proposal?.code ? [{ code: proposal.code, confidence: proposal.confidence }] : []),
@@ -48,7 +48,7 @@
         <span class={settled ? 'quiet' : 'warm'}>≠ Model</span>
       {:else if proposal}
         {#if proposal.review && !settled}<span class="warm">▲ Review</span>{/if}
-        {#if code}{percent(proposal.confidence)}{/if}
+        {#if proposal.code}{percent(proposal.confidence)}{/if}
       {/if}
     </span>
   </button>

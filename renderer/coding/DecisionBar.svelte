@@ -51,7 +51,7 @@
     <span role="status" aria-label="Decision">
       <strong>{STATE_NAMES[standing]}</strong>
       {#if decision}<span class="quiet">
-          {standing === 'reopened' ? 'decided' : ''} by {decision.actor}, {moment(
+          {standing === 'reopened' ? 'after a decision' : ''} by {decision.actor}, {moment(
             decision.decidedAt,
           )}{exported?.current ? ', exported' : ''}
         </span>{/if}

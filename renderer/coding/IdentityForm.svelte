@@ -31,7 +31,7 @@
 <div bind:this={group} role="group" aria-label="Patient">
   {#each BOXES as { item, label, span, placeholder } (item)}
     {const edit = $derived((value: string): void => desk.editIdentity(report, { [item]: value }))}
-    <label class="quiet" style:grid-column="span {span}">
+    <label class="quiet" style:--span={span}>
       {label}
       {#if item === 'sex'}
         <select bind:value={() => identity.sex, edit}>
@@ -52,15 +52,18 @@
 
 <style>
   div {
-    display: grid;
-    grid-template-columns: repeat(20, minmax(0, 1fr));
+    display: flex;
+    flex-wrap: wrap;
     gap: 4px 6px;
     padding: 8px 14px 12px;
     border-bottom: 1px solid var(--line);
   }
 
+  /* Twenty parts to a row, and more rows where that would cut a date short. */
   label {
     display: grid;
+    flex: var(--span) 0 max(var(--span) * 5% - 6px, var(--span) * 25px);
+    min-width: 0;
     font-size: 12px;
   }
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { StoredReport } from '../../main/store/reports/history.ts';
-  import { queue } from './queue.svelte.ts';
+  import { desk } from './desk.svelte.ts';
   import { moment, STATE_NAMES } from './wording.ts';
 
   const { report }: { report: StoredReport } = $props();
@@ -22,9 +22,9 @@
         state !== 'reopened' &&
         `It was exported on ${moment(exported.at)}. No export withdraws it: tell the registry.`,
       state !== 'reopened' &&
-        queue.versionsSeen < versions.length &&
-        `${kind} arrived while this report was open.`,
-      ...versions[versions.length - 1].warnings,
+        desk.seen(report).versions < versions.length &&
+        `${kind} has arrived since you began this report.`,
+      ...report.warnings,
       result?.reason && `The model could not code it. ${result.reason}`,
       ...(result?.coding?.reasons ?? []),
     ].filter(Boolean);

@@ -87,7 +87,10 @@
     <div role="group" aria-label="Versions">
       <button aria-pressed={!version} onclick={() => (shown = 0)}>Current</button>
       {#each report.versions as { number, kind } (number)}
-        <button aria-pressed={shown === number} onclick={() => (shown = number)}>{number} {kind}</button>
+        <button aria-pressed={shown === number} onclick={() => (shown = number)}>
+          {number}
+          {kind === 'original' && number > 1 ? 'changed' : kind}
+        </button>
       {/each}
       <kbd>V</kbd>
     </div>

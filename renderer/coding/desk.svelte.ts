@@ -11,8 +11,8 @@ import { queue } from './queue.svelte.ts';
 interface Edits {
   readonly identity?: Partial<Identity>;
   readonly tumours?: readonly Tumour[];
-  /** The decisions and undos that the report had when the edits began. */
-  readonly steps: number;
+  /** The report as it was when the edits began. */
+  readonly seen: Seen;
 }
 
 /** The registrar's work on reports. Edits stay with their report until it is decided or they are discarded. */
@@ -24,6 +24,10 @@ class Desk {
 
   get unsaved(): string[] {
     return [...this.#edits.keys()];
+  }
+
+  seen(report: StoredReport): Seen {
+    return this.#edits.get(report.id)?.seen ?? { versions: queue.versionsSeen, steps: report.steps.length };
   }
 
   formOf(report: StoredReport): Form {
@@ -86,8 +90,8 @@ class Desk {
     });
   }
 
-  #edit(report: StoredReport, change: Omit<Edits, 'steps'>): void {
-    this.#edits.set(report.id, { steps: report.steps.length, ...this.#edits.get(report.id), ...change });
+  #edit(report: StoredReport, change: Omit<Edits, 'seen'>): void {
+    this.#edits.set(report.id, { seen: this.seen(report), ...this.#edits.get(report.id), ...change });
     this.problems.delete(report.id);
   }
 
@@ -96,17 +100,17 @@ class Desk {
     this.#saving = true;
     let latest = report;
     try {
-      const steps = this.#edits.get(report.id)?.steps ?? report.steps.length;
-      latest = await send({ versions: queue.versionsSeen, steps });
+      latest = await send(this.seen(report));
       this.problems.delete(report.id);
       queue.replace(latest);
     } catch (error) {
       this.problems.set(report.id, messageOf(error));
     }
     // The registrar has now been told of anything that changed under them, and may decide again.
-    if (report.id === queue.openId) queue.versionsSeen = latest.versions.length;
+    const seen = { versions: latest.versions.length, steps: latest.steps.length };
+    if (report.id === queue.openId) queue.versionsSeen = seen.versions;
     const edits = this.#edits.get(report.id);
-    if (edits) this.#edits.set(report.id, { ...edits, steps: latest.steps.length });
+    if (edits) this.#edits.set(report.id, { ...edits, seen });
     this.#saving = false;
   }
 }

@@ -137,6 +137,21 @@ test('a resend is one report, and a correction reopens it with both versions', a
   await expect(decision(page)).toContainText(/^Not reportable/);
 });
 
+test('edits made before an addendum are not saved unawares', async ({ open }) => {
+  const { page, server } = await begin(open, TWO);
+  await enter(page, ['i'], 'Typed');
+  await press(page, 'n');
+  await expect(text(page)).toHaveText(KIDNEY);
+  await server.uploadReports(jsonLines({ ...ADA, kind: 'addendum', text: 'On review it is lobular.' }));
+  await press(page, 'b');
+  await expect(text(page)).toHaveText(`${BREAST} On review it is lobular.`);
+  await expect(page.getByText('An addendum has arrived since you began')).toBeVisible();
+  await press(page, 'h');
+  await expect(page.getByRole('alert')).toContainText('Nothing was saved');
+  await press(page, 'h');
+  await expect(rows(page)).toHaveCount(1);
+});
+
 test('pasted text is coded at once, and neither moving on nor undo loses an edit', async ({ open }) => {
   const { page } = await begin(open, TWO);
   await enter(page, ['i'], 'Typed');

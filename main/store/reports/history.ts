@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Coding, Form, State, Verdict } from '../../coding/decision.ts';
 import type { Received } from '../../coding/intake/received.ts';
 import type { Identity } from '../../coding/report.ts';
-import { currentText, decidedIdentity, sentIdentity } from '../../coding/versions.ts';
+import { currentParts, currentText, decidedIdentity, sentIdentity } from '../../coding/versions.ts';
 import type { Database } from '../database.ts';
 import type { ReportTables } from './schema.ts';
 
@@ -32,6 +32,8 @@ export interface StoredReport {
   readonly state: State;
   /** What is coded: the latest text with its addenda. */
   readonly text: string;
+  /** What the reader left blank or assumed in that text's sources. */
+  readonly warnings: readonly string[];
   readonly identity: Identity;
   readonly versions: readonly Version[];
   /** Null until the latest version has been coded. */
@@ -117,6 +119,7 @@ export async function readReport(db: Database, id: string): Promise<StoredReport
     turn: report.turn,
     state: reopened ? 'reopened' : (decision?.verdict ?? 'undecided'),
     text: currentText(versions),
+    warnings: currentParts(versions).flatMap(({ warnings }) => warnings),
     identity: decision
       ? decidedIdentity(decision.identity, decision.version, versions)
       : sentIdentity(versions),

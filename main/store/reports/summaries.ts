@@ -69,7 +69,7 @@ export async function summarise(db: Database, id: string): Promise<void> {
     coded: result !== null,
     review:
       !coding ||
-      versions[versions.length - 1].warnings.length > 0 ||
+      report.warnings.length > 0 ||
       coding.reasons.length > 0 ||
       FIELDS.some((field) => coding[field].review),
     exported: report.exported?.current ?? false,

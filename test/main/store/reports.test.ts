@@ -147,6 +147,15 @@ test('a version that arrives while the model works is coded too', async () => {
   expect(await nextReportJobs(db, 50)).toEqual([{ report: id, version: 2, text: KIDNEY }]);
 });
 
+test('a warning lasts as long as the text that it came with', async () => {
+  const { arrive, read } = await open();
+  const { id } = await arrive({ warnings: ['It is preliminary.'] });
+  await arrive(ADDENDUM);
+  expect((await read(id)).warnings).toEqual(['It is preliminary.']);
+  await arrive(CORRECTION);
+  expect((await read(id)).warnings).toEqual([]);
+});
+
 test('a single report goes ahead of a bulk import', async () => {
   const { db, arrive } = await open();
   await arrive({ bulk: true });
