@@ -39,23 +39,35 @@ const siteOf = (subsite: string): string => subsite.slice(0, 3);
 const ranked = (choices: readonly Choice[]): Choice[] =>
   choices.toSorted((a, b) => b.confidence - a.confidence);
 
+const total = (choices: readonly Choice[]): number => sum(choices, ({ confidence }) => confidence);
+
+/** P(choice) = P(condition) · P(choice | condition), for the `choices` that meet a condition. */
+function given(choices: readonly Choice[], condition: number): Choice[] {
+  const scale = Math.min(condition, 1) / (total(choices) || 1);
+  return choices.map(({ code, confidence }) => ({ code, confidence: confidence * scale }));
+}
+
 /** Each field's choices, best first, after those that contradict an earlier field have been struck out. */
 function reconcile(choicesOf: (field: Field) => Choice[], tables: CodeTables): Record<Field, Choice[]> {
   const all = byField((field) =>
     ranked(choicesOf(field).filter(({ code }) => tables.names[field].has(code))),
   );
+  const subsites = all.subsite;
   const site = all.site.at(0);
-  if (site) {
-    // P(subsite) = P(site) · P(subsite | site)
-    const inside = all.subsite.filter(({ code }) => siteOf(code) === site.code);
-    const scale = site.confidence / (sum(inside, ({ confidence }) => confidence) || 1);
-    all.subsite = inside.map(({ code, confidence }) => ({ code, confidence: confidence * scale }));
-  }
-  const subsite = all.subsite.at(0);
-  if (subsite)
-    all.laterality = all.laterality.filter(
-      ({ code }) => (code !== NOT_PAIRED) === tables.paired.has(subsite.code),
+  if (site)
+    all.subsite = given(
+      subsites.filter(({ code }) => siteOf(code) === site.code),
+      site.confidence,
     );
+  const subsite = all.subsite.at(0);
+  if (subsite) {
+    const paired = tables.paired.has(subsite.code);
+    const alike = total(subsites.filter(({ code }) => tables.paired.has(code) === paired));
+    all.laterality = given(
+      all.laterality.filter(({ code }) => (code !== NOT_PAIRED) === paired),
+      alike,
+    );
+  }
   return all;
 }
 

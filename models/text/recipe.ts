@@ -20,19 +20,25 @@ export const TextRecipe = z.strictObject({
   /** One field's name trains that head alone: the paper's single-task model. */
   task: z.enum(['all', ...FIELDS]).default('all'),
   embeddings: z.enum(['trainable', 'fixed']).default('trainable'),
-  epochs: count.default(20),
+
+  epochs: count.default(16),
   batch: count.default(32),
-  rate: z.number().positive().max(1).default(0.01),
+  rate: z.number().positive().max(1).default(0.005),
+
   dropout: chance.default(0.4),
   wordDropout: chance.default(0.1),
   /** The spread of new random embeddings. */
-  spread: z.number().positive().default(0.1),
+  spread: z.number().positive().default(0.04),
   /** A word enters the vocabulary only if this many patients' reports have it. */
   patientsPerWord: z.int().min(3).max(50).default(5),
   /** Rarer pairs of words share one edge weight. */
   usesPerEdge: count.default(5),
   /** How many synthetic reports teach the model what it must not code. */
   synthetic: z.int().min(0).max(100_000).default(2000),
+  /** How many one-line diagnoses are made from each morphology's names in the code tables. */
+  terms: z.int().min(0).max(100).default(8),
+  /** How far the biases lean towards rare codes, in multiples of the logarithm of their share (Menon et al., 2021). */
+  balance: z.number().min(0).max(1).default(0.3),
   /** Of the patients, where no validation file is given. */
   validationShare: chance.positive().default(0.12),
 });
@@ -49,9 +55,19 @@ export const TEXT_RECIPES = {
     dropout: 0.25,
     wordDropout: 0,
     synthetic: 0,
+    terms: 0,
+    balance: 0,
     spread: 0.01,
     rate: 0.002,
   },
   /** Small steps, so that a few hundred reports do not wipe out what a pack knows. */
-  finetune: { epochs: 12, rate: 0.003, batch: 16, synthetic: 400, validationShare: 0.25 },
+  finetune: {
+    epochs: 12,
+    rate: 0.003,
+    batch: 16,
+    synthetic: 400,
+    terms: 2,
+    balance: 0,
+    validationShare: 0.25,
+  },
 } as const satisfies Record<string, Partial<TextRecipe>>;

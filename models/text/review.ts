@@ -16,7 +16,7 @@ export function missesOf(outcomes: readonly { confidence: number; right: boolean
 }
 
 /** A threshold that only just meets its target on validation data misses it on new reports half the time. */
-const MARGIN = 0.5;
+const MARGIN = 0.25;
 /** However accurate a field is overall, a code that is more likely wrong than right needs a look. */
 const FLOOR = 0.5;
 

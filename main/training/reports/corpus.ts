@@ -8,7 +8,7 @@ import { KINDS, type Head } from '../../../models/text/heads.ts';
 import type { TextRecipe } from '../../../models/text/recipe.ts';
 import { takeCensus } from '../../../models/text/training/census.ts';
 import type { Corpus } from '../../../models/text/training/start.ts';
-import { syntheticReports } from '../../../models/text/training/synthetic.ts';
+import { syntheticReports, termReports } from '../../../models/text/training/synthetic.ts';
 import type { Report } from '../../coding/report.ts';
 import { Refusal } from '../../refusal.ts';
 import { exampleIn, type openSpool, type Spool } from './spool.ts';
@@ -68,6 +68,7 @@ export function labelFault({ labels }: Report, tables: CodeTables): string | nul
 export async function prepareCorpus(
   sources: Sources,
   recipe: TextRecipe,
+  tables: CodeTables,
   file: ReturnType<typeof openSpool>,
 ): Promise<PreparedCorpus> {
   const census = takeCensus(recipe.patientsPerWord);
@@ -125,6 +126,11 @@ export async function prepareCorpus(
   if (multiTask)
     for (const { text, kind } of syntheticReports(recipe.synthetic, recipe.seed))
       keep(text, -labels.length, { kind });
+  const morphologies = new Set(
+    labels.flatMap(({ histology, behavior }) => (histology && behavior ? `${histology}/${behavior}` : [])),
+  );
+  for (const { text, ...codes } of termReports(morphologies, tables, recipe.terms))
+    keep(text, -labels.length, codes);
   const { inherited } = sources;
   const names = multiTask
     ? [...FIELDS, ...(recipe.synthetic > 0 ? (['kind'] as const) : [])]

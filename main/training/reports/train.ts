@@ -4,7 +4,7 @@ import { basename, join, resolve } from 'node:path';
 import { readCodingPack, writeCodingPack } from '../../../models/packs/coding-pack.ts';
 import type { CodingEvaluation } from '../../../models/text/evaluation.ts';
 import type { TextRecipe } from '../../../models/text/recipe.ts';
-import { settle } from '../../../models/text/training/settle.ts';
+import { favourRareCodes, settle } from '../../../models/text/training/settle.ts';
 import { startNetwork, zeroMoments } from '../../../models/text/training/start.ts';
 import { reportsAt } from '../../coding/report-files.ts';
 import type { Report } from '../../coding/report.ts';
@@ -60,6 +60,7 @@ export async function trainReports(
     const corpus = await prepareCorpus(
       { training: usable(run.corpus), validation, inherited: old?.manifest },
       recipe,
+      tables,
       file,
     );
     const { vocabulary, heads, examples } = corpus;
@@ -78,6 +79,7 @@ export async function trainReports(
     const training = { network, heads, recipe, examples, moments: zeroMoments(network.tables) };
     await trainOnThreads(training, corpus.spool, { threads: run.threads, report, checkpoints });
 
+    favourRareCodes(model, corpus.spool.labels, recipe.balance);
     const settled = settle(model, corpus.gradedSites, corpus.validation, tables);
     ({ evaluation } = settled);
     const provenance = {

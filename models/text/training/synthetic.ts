@@ -1,6 +1,7 @@
 // Synthetic reports, written from templates about nobody. Real corpora hold only cancers, so these teach the
 // `kind` head what else arrives. Primaries are written in the same style, or it would learn only the style.
 import { seeded, type Random } from '../../engine/random.ts';
+import type { CodeTables } from '../code-tables.ts';
 import { KINDS, type Kind } from '../heads.ts';
 
 /** Organ; procedures; cancers; benign findings; in-situ findings. */
@@ -107,5 +108,21 @@ export function* syntheticReports(count: number, seed: number): Generator<{ text
   for (let index = 0; index < count; index++) {
     const kind = KINDS[index % 3 === 0 ? 0 : 1 + Math.floor(random() * (KINDS.length - 1))];
     yield { text: write(kind, random), kind };
+  }
+}
+
+/** Each morphology's names, as `count` one-line diagnoses: most of what there is to learn a rare code from. */
+export function* termReports(
+  morphologies: Iterable<string>,
+  tables: CodeTables,
+  count: number,
+): Generator<{ text: string; histology: string }> {
+  for (const morphology of morphologies) {
+    const terms = tables.morphologyTerms.get(morphology) ?? [];
+    for (let index = 0; index < count && terms.length > 0; index++)
+      yield {
+        text: `Diagnosis: ${terms[index % terms.length].replace(/\(C.*\)|\bNOS\b|\[obs\]/g, '')}`,
+        histology: morphology.slice(0, 4),
+      };
   }
 }
