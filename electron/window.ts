@@ -1,4 +1,4 @@
-import { BrowserWindow, session } from 'electron';
+import { BrowserWindow, dialog, session } from 'electron';
 
 /** A sandboxed window with no preload, which can reach nothing but `url`'s origin. */
 export async function openWindow(url: string): Promise<void> {
@@ -27,6 +27,15 @@ export async function openWindow(url: string): Promise<void> {
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   window.webContents.on('will-navigate', (event) => {
     event.preventDefault();
+  });
+  // The page objects to closing while a registrar has unsaved edits. Unlike a browser, Electron asks nobody.
+  window.webContents.on('will-prevent-unload', (event) => {
+    const question = {
+      message: 'Some edits are not saved.',
+      buttons: ['Go back', 'Discard them'],
+      cancelId: 0,
+    };
+    if (dialog.showMessageBoxSync(window, question) === 1) event.preventDefault();
   });
   await window.loadURL(url);
 }

@@ -13,4 +13,4 @@ export const WORKER = locate('dist/main/worker.js');
 export const CODING_WORKER = locate('dist/main/coding-worker.js');
 export const TRAINING_THREAD = locate('dist/main/training-thread.js');
 export const COMMAND = locate('dist/main/hilum.js');
-export const PEER = locate('test/bench/peer.py');
+export const PEERS = locate('test/bench');

@@ -1,17 +1,21 @@
 // PyTorch, in a process of its own that stays warm between rounds.
 import { spawn } from 'node:child_process';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { PEER } from '../locations.ts';
+import { PEERS } from '../locations.ts';
 
 export interface Peer {
   readonly version: string;
   /** Milliseconds for each of `work`'s items. */
-  time(work: { pass: number } | { studies: readonly string[] }): Promise<number[]>;
+  time(work: object): Promise<number[]>;
   stop(): void;
 }
 
-export async function startPeer(python: string, threads: number): Promise<Peer> {
-  const child = spawn(python, [PEER, String(threads)], { stdio: ['pipe', 'pipe', 'inherit'] });
+export async function startPeer(python: string, script: 'screening' | 'coding'): Promise<Peer> {
+  const child = spawn(python, [join(PEERS, `${script}_peer.py`), String(availableParallelism())], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   child.on('error', () => child.stdout.destroy());
   const lines = createInterface(child.stdout);
   child.stdout.on('close', () => {

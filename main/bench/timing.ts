@@ -3,7 +3,7 @@ import { median } from 'd3-array';
 
 export interface Measurement {
   readonly work: string;
-  readonly unit: 'ms' | 'MB';
+  readonly unit: 'ms' | 's' | 'MB' | 'a second';
   /** Null where this system cannot measure it. */
   readonly hilum: number | null;
   readonly peer?: number;

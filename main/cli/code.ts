@@ -73,7 +73,7 @@ export async function codeFiles(
   }
 }
 
-function describe(id: string, coding: Coding, { names }: Tables): string {
+function describe({ id, warnings }: Report, coding: Coding, { names }: Tables): string {
   const rows = FIELDS.map((field) => {
     const { code, confidence, review } = coding[field];
     return [
@@ -84,7 +84,7 @@ function describe(id: string, coding: Coding, { names }: Tables): string {
       names[field].get(code ?? '') ?? '',
     ];
   });
-  return [id, table(rows), ...coding.reasons.map((reason) => `  ${reason}`), ''].join('\n');
+  return [id, table(rows), ...[...coding.reasons, ...warnings].map((reason) => `  ${reason}`), ''].join('\n');
 }
 
 export async function code(paths: readonly string[], options: CodeOptions): Promise<void> {
@@ -102,8 +102,8 @@ export async function code(paths: readonly string[], options: CodeOptions): Prom
     const { report, coding } = result;
     print(
       options,
-      { id: report.id, status: 'coded', ...coding, pack },
-      tables ? describe(report.id, coding, tables) : '',
+      { id: report.id, status: 'coded', ...coding, warnings: report.warnings, pack },
+      tables ? describe(report, coding, tables) : '',
     );
   });
 }

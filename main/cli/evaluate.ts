@@ -52,7 +52,7 @@ function describe(pack: string, { images, patients, findings, mean, noFinding }:
   ].join('\n\n');
 }
 
-export async function evaluateCommand(options: EvaluateOptions): Promise<void> {
+export async function evaluateImages(options: EvaluateOptions): Promise<void> {
   const labels = await readLabels(options.labels);
   labels.problems.forEach(noteRefusal);
   await withScreener(options, async ({ id, manifest }, screen) => {

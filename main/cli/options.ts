@@ -1,6 +1,6 @@
 // Options that several commands share.
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { BUNDLED_PACK } from '../locations.ts';
+import { DEFAULT_TARGET } from '../../models/text/fields.ts';
 
 export const wholeNumber =
   (most: number) =>
@@ -10,14 +10,33 @@ export const wholeNumber =
     return Number(text);
   };
 
+function share(text: string): number {
+  if (!(Number(text) > 0 && Number(text) < 1))
+    throw new InvalidArgumentError('Give a share between 0 and 1, such as 0.97.');
+  return Number(text);
+}
+
 export const command = (parent: Command, name: string, description: string): Command =>
   parent
     .command(name)
     .description(description)
-    .option('--json', 'print one JSON object a line, and nothing else')
-    .addOption(
-      new Option('--device <device>', 'where the model runs').choices(['auto', 'cpu', 'gpu']).default('auto'),
-    );
+    .option('--json', 'print one JSON object a line, and nothing else');
 
-export const modelOption = (): Option =>
-  new Option('--model <pack>', 'a model pack').default(BUNDLED_PACK, 'the bundled one');
+export const deviceOption = (): Option =>
+  new Option('--device <device>', 'where radiographs are screened')
+    .choices(['auto', 'cpu', 'gpu'])
+    .default('auto');
+
+export const modelOption = (bundled?: string): Option =>
+  new Option('--model <pack>', 'a model pack').default(bundled, 'the bundled one');
+
+export const dataOption = (): Option =>
+  new Option('--data <folder>', 'the data folder (default: the one for this user)');
+
+export const tablesOption = (): Option =>
+  new Option('--tables <folder>', 'code tables that replace the bundled ones');
+
+export const accuracyOption = (): Option =>
+  new Option('--accuracy <share>', 'how many of the codes not sent to review should be right')
+    .argParser(share)
+    .default(DEFAULT_TARGET);

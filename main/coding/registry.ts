@@ -1,6 +1,6 @@
 // A report's road: bytes → store → queue → worker → store → event → registrar.
 import { setImmediate as breathe } from 'node:timers/promises';
-import { sha256 } from '../../models/packs/manifest.ts';
+import { sha256 } from '../../models/packs/folder.ts';
 import { DEFAULT_TARGET, type Evidence, type Field } from '../../models/text/fields.ts';
 import { BUNDLED_CODING_PACK } from '../locations.ts';
 import { Refusal } from '../refusal.ts';
@@ -11,8 +11,7 @@ import type { StoredReport } from '../store/reports/history.ts';
 import { enqueueReport, finishReportJobs, nextReportJobs } from '../store/reports/jobs.ts';
 import { startCoder, type Coder } from './coder.ts';
 import { pastedReport, readReports } from './intake/read.ts';
-import type { Received } from './intake/received.ts';
-import type { Unread } from './report.ts';
+import type { Report, Unread } from './report.ts';
 import { readTables, type Tables } from './tables.ts';
 
 /** Reports go to the store, and to the model, this many at a time. */
@@ -79,7 +78,7 @@ export async function startRegistry(folder: DataFolder, options: RegistryOptions
     async receive(bytes, fileName, bulk) {
       const intake: Intake = { imported: 0, revised: 0, repeated: 0, unread: [], first: null };
       const fileHash = sha256(bytes);
-      const batch: Received[] = [];
+      const batch: Report[] = [];
       async function store(): Promise<void> {
         if (intake.first === null) await folder.keep(fileHash, bytes);
         const source = { fileName, fileHash, bulk: bulk || intake.first !== null || batch.length === BATCH };

@@ -38,6 +38,8 @@ export interface Report {
   readonly kind: 'original' | 'correction' | 'addendum';
   /** The codes that came with it, in a labelled corpus. */
   readonly labels: Codes;
+  /** Sentences for the user on what was left blank or assumed, such as an ambiguous date. They quote no value. */
+  readonly warnings: readonly string[];
 }
 
 /** A file, or a record in one, that could not be read. `id` names it as `Report.id` would have. */

@@ -1,6 +1,6 @@
 // When two arrivals are one report, and what its versions say together.
 import { isDeepStrictEqual } from 'node:util';
-import { sha256 } from '../../models/packs/manifest.ts';
+import { sha256 } from '../../models/packs/folder.ts';
 import { BLANK_IDENTITY, type Identity, type Report } from './report.ts';
 
 type Sent = Pick<Report, 'kind' | 'text' | 'identity'>;

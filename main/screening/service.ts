@@ -1,6 +1,7 @@
 // A study's road: bytes → store → queue → worker → store → event.
 import type { DeviceChoice, DeviceRequest } from '../../models/engine/device.ts';
-import { readManifest, sha256, type PackDescription } from '../../models/packs/manifest.ts';
+import { sha256 } from '../../models/packs/folder.ts';
+import { readManifest, type PackDescription } from '../../models/packs/manifest.ts';
 import { Refusal, refused, type Refused } from '../refusal.ts';
 import { recordArrival, type Arrival } from '../store/arrivals.ts';
 import type { DataFolder } from '../store/folder.ts';

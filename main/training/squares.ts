@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Report } from '../../models/cxr/recipe.ts';
 import type { Square } from '../../models/cxr/standardise.ts';
-import { sha256 } from '../../models/packs/manifest.ts';
+import { sha256 } from '../../models/packs/folder.ts';
 import { refused } from '../refusal.ts';
 import { readInput } from '../screening/files.ts';
 import { openImage, toSquare } from '../screening/picture.ts';

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Arrays } from '../../models/engine/arrays.ts';
-import { sha256 } from '../../models/packs/manifest.ts';
+import { sha256 } from '../../models/packs/folder.ts';
 import { readPack } from '../../models/packs/pack.ts';
 import { readSafetensors } from '../../models/packs/safetensors.ts';
 import { messageOf, Refusal } from '../refusal.ts';

@@ -24,9 +24,9 @@ export const Recipe = z.strictObject({
   preprocessing: Preprocessing.strict().prefault({}),
   trunk: z
     .strictObject({
-      epochs: count.default(16),
+      epochs: count.default(12),
       batch: count.default(32),
-      rate: share.default(0.001),
+      rate: share.default(0.003),
       decay: z.number().min(0).default(0.1),
       boxWeight: z.number().min(0).default(0.2),
     })

@@ -67,5 +67,3 @@ export type Manifest = z.infer<typeof Manifest>;
 export type PackDescription = Described<Manifest>;
 
 export const readManifest = (folder: string): Promise<PackDescription> => readDescription(folder, Manifest);
-
-export { MANIFEST, sha256 } from './folder.ts';

@@ -14,7 +14,7 @@ import {
 } from './fields.ts';
 import { firstRows, type Head, type Kind } from './heads.ts';
 import { thresholdFor } from './review.ts';
-import { scopeConcern } from './scope.ts';
+import { scopeConcern, subsiteConcern } from './scope.ts';
 import { encoderOf, spansOf } from './tokens.ts';
 
 const ALTERNATIVES = 4;
@@ -128,6 +128,16 @@ export function createCoder(
     if (subsite && histology && behavior && !tables.likely(subsite, `${histology}/${behavior}`)) {
       reasons.push(`${histology}/${behavior} is an unlikely morphology for ${subsite}.`);
       for (const field of ['site', 'subsite', 'histology', 'behavior'] as const) doubted.add(field);
+    }
+    // The corpus is older than some of the coding rules, which the tables give in a code's name.
+    if (subsite && histology && tables.names.histology.get(histology)?.includes(`EXCLUDES ${subsite}`)) {
+      reasons.push(`The code tables say not to use ${histology} for ${subsite}.`);
+      doubted.add('histology');
+    }
+    const vague = subsiteConcern(text, subsite);
+    if (vague !== null) {
+      reasons.push(vague);
+      doubted.add('subsite');
     }
     // The corpus grades only some sites. Elsewhere the head has learnt nothing, however sure it sounds.
     if (site !== null && !model.gradedSites.includes(site)) doubted.add('grade');

@@ -78,7 +78,11 @@ export function addScaled(
 
 export function dot(a: Float32Array, b: Float32Array, start: number): number {
   let total = 0;
-  for (let k = 0; k < a.length; k++) total += a[k] * b[start + k];
+  let k = 0;
+  // Four products for each addition to the total, which is what the processor would otherwise wait for.
+  for (let at = start; k + 3 < a.length; k += 4, at += 4)
+    total += a[k] * b[at] + a[k + 1] * b[at + 1] + (a[k + 2] * b[at + 2] + a[k + 3] * b[at + 3]);
+  for (; k < a.length; k++) total += a[k] * b[start + k];
   return total;
 }
 

@@ -25,6 +25,8 @@ export const TextRecipe = z.strictObject({
   batch: count.default(32),
   rate: z.number().positive().max(1).default(0.005),
 
+  /** In fine-tuning, the share of the rate for what the pack already knows, lest a few reports wipe it out. */
+  inheritedPace: z.number().min(0).max(1).default(0.02),
   dropout: chance.default(0.4),
   wordDropout: chance.default(0.1),
   /** The spread of new random embeddings. */
@@ -60,10 +62,10 @@ export const TEXT_RECIPES = {
     spread: 0.01,
     rate: 0.002,
   },
-  /** Small steps, so that a few hundred reports do not wipe out what a pack knows. */
+  /** For a few hundred reports. */
   finetune: {
     epochs: 12,
-    rate: 0.003,
+    rate: 0.01,
     batch: 16,
     synthetic: 400,
     terms: 2,

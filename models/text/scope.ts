@@ -15,9 +15,9 @@ const ONLY: readonly (readonly [Standing, string])[] = [
 const PATHOLOGY =
   /specimen|biops|ectomy|resect|excision|histolog|microscop|gross|margin|patholog|diagnos|section|tissue|differentiated|grade/;
 const OTHER_DOCUMENT =
-  /\b(?:discharge summary|progress note|clinic (?:note|letter|visit)|operative note|radiology report|assessment and plan|(?:with|without) (?:iv |intravenous )?contrast|dear (?:dr|mr|ms|mrs))\b/;
+  /\b(?:discharge summary|progress note|clinic (?:note|letter|visit)|operative note|radiology report|assessment and plan|patients (?:with|who|were|usually|often)|most common|this (?:review|study|article)|(?:with|without) (?:iv |intravenous )?contrast|dear (?:dr|mr|ms|mrs))\b/;
 const SEVERAL =
-  /(?<!\b(?:no|not|than|dual)\b.{0,20}|\/ ?)\b(?:synchronous (?:\w+ )?(?:tumou?rs|\w*carcinomas|primaries)|(?:two|three|separate|second|independent|double) (?:\w+ ){0,2}primar(?:y|ies))\b(?!\s*:)/;
+  /(?<!\b(?:no|not|than|dual)\b.{0,20}|\/ ?)\b(?:synchronous (?:\w+ )?(?:tumou?rs|\w*carcinomas|primary)|primaries|(?:separate|second|independent|double) (?:\w+ )?primary)\b(?!\s*:)/;
 const NO_RESIDUAL =
   /\b(?:no|negative for) (?:\w+ ){0,3}(?:residual|viable) (?:\w+ ){0,3}(?:tumou?r|\w*carcinoma|malignan|melanoma|cancer)|complete (?:pathologic\w* )?response/;
 
@@ -118,3 +118,11 @@ export function scopeConcern(text: string, proposed: Proposed): string | null {
     return 'The report may describe more than one primary cancer.';
   return mismatch(present, lower, proposed);
 }
+
+const QUADRANT = /\b(?:(?:upper|lower)[\s-]+(?:outer|inner)|[ul][oi]q)\b/i;
+
+/** The corpus codes nearly every breast as "not otherwise specified", whatever quadrant its report names. */
+export const subsiteConcern = (text: string, subsite: string | null): string | null =>
+  subsite === 'C50.9' && QUADRANT.test(text)
+    ? 'The report names a quadrant of the breast, which the proposed subsite does not.'
+    : null;

@@ -3,7 +3,25 @@ import { hilum, logitGap } from '../hilum.ts';
 import { DEVICE } from '../models/engine/oracle.ts';
 import { noShared, shared } from '../shared.ts';
 
-describe.skipIf(noShared)('the bundled pack', () => {
+test.skipIf(noShared)('the coding pack meets its floor on the test patients', async () => {
+  const [{ meanF1, fields }] = (
+    await hilum('evaluate', '--json', '--reports', shared('pathology/test.jsonl'))
+  ).lines;
+  expect.soft(meanF1).toBeGreaterThanOrEqual(0.786);
+  for (const [field, kept] of Object.entries({
+    site: 0.85,
+    subsite: 0.6,
+    laterality: 0.85,
+    histology: 0.5,
+    behavior: 0.85,
+    grade: 0.4,
+  })) {
+    expect.soft(fields[field].autoAccuracy, field).toBeGreaterThanOrEqual(0.95);
+    expect.soft(fields[field].autoCoded, field).toBeGreaterThanOrEqual(kept);
+  }
+});
+
+describe.skipIf(noShared)('the screening pack', () => {
   test('meets its floor on the test patients', async () => {
     const { code, lines } = await hilum(
       'evaluate',

@@ -19,11 +19,18 @@ def logits(inputs, weights=None):
 
 
 def metrics(path):
-    from sklearn.metrics import cohen_kappa_score, roc_auc_score
+    from sklearn.metrics import cohen_kappa_score, f1_score, roc_auc_score
 
     with open(path) as file:
         samples = json.load(file)
-    return [[roc_auc_score(s["labels"], s["scores"]), cohen_kappa_score(s["labels"], s["others"])] for s in samples]
+    return [
+        [
+            roc_auc_score(s["labels"], s["scores"]),
+            cohen_kappa_score(s["labels"], s["others"]),
+            *(f1_score(s["scores"], s["others"], average=average) for average in ("micro", "macro")),
+        ]
+        for s in samples
+    ]
 
 
 def png(source, target):

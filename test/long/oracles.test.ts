@@ -7,6 +7,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadStartingWeights } from '../../main/training/starting-weights.ts';
 import { seeded } from '../../models/engine/random.ts';
 import { aucOf } from '../../models/metrics/auc.ts';
+import { f1Scores } from '../../models/metrics/f1.ts';
 import { cohensKappa } from '../../models/metrics/kappa.ts';
 import { writeSafetensors } from '../../models/packs/safetensors.ts';
 import { hilum, logitGap } from '../hilum.ts';
@@ -46,7 +47,7 @@ describe.skipIf(!python)('Python agrees', () => {
     ).toBeLessThan(1e-4);
   });
 
-  test('on AUC and κ', () => {
+  test('on AUC, κ and F1', () => {
     const random = seeded('metrics');
     const samples = range(200).map((index) => {
       const draw = (levels) => range(index + 2).map((i) => (i < 2 ? i : Math.floor(levels * random())));
@@ -55,6 +56,7 @@ describe.skipIf(!python)('Python agrees', () => {
     const ours = samples.flatMap(({ labels, others, scores }) => [
       aucOf(scores, labels)(),
       cohensKappa(labels, others),
+      ...Object.values(f1Scores(scores.map((truth, i) => ({ truth, proposed: others[i] })))),
     ]);
     expect(
       gap(ours, ask('metrics', scratch(onTestFinished).write('samples', JSON.stringify(samples))).flat()),

@@ -4,7 +4,7 @@ import { headerOf, keyOf } from '../../training/table.ts';
 import type { Report, Unread } from '../report.ts';
 import { dateOf, sexOf } from './identity.ts';
 import { labelsOf } from './labels.ts';
-import { receive, type Received } from './received.ts';
+import { receive } from './received.ts';
 
 /** From the clearest names to the vaguest. The first group that a header has must fit one column only. */
 export const TEXT_COLUMNS = [
@@ -94,7 +94,7 @@ function kindOf(status: string): Report['kind'] {
 const namesIn = (fullName: string): string[] => fullName.split(/\s*[,^]\s*/);
 
 /** `fallbackId` names a record that has no ID; `where` is its place, for messages. */
-export type RecordReader = (cells: readonly string[], fallbackId: string, where: string) => Received | Unread;
+export type RecordReader = (cells: readonly string[], fallbackId: string, where: string) => Report | Unread;
 
 /** Refuses a header with no clear text column. */
 export function recordReader(columns: readonly string[]): RecordReader {

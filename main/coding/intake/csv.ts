@@ -1,10 +1,10 @@
 // CSV: one report a row, below a header that has a text column.
 import { Refusal } from '../../refusal.ts';
 import { headerTest, separatorOf } from '../../training/table.ts';
-import type { Unread } from '../report.ts';
+import type { Report, Unread } from '../report.ts';
 import { KNOWN_COLUMNS, recordReader, TEXT_COLUMNS, type RecordReader } from './columns.ts';
 import { rowsOf } from './csv-rows.ts';
-import { unread, type Received } from './received.ts';
+import { unread } from './received.ts';
 
 type HeaderTest = (cells: readonly string[]) => boolean;
 
@@ -38,7 +38,7 @@ export async function* readCsvReports(
   pieces: AsyncIterable<string>,
   name: string,
   head: string,
-): AsyncGenerator<Received | Unread> {
+): AsyncGenerator<Report | Unread> {
   const { delimiter, isHeader } = dialectOf(head);
   let header: readonly string[] = [];
   let read: RecordReader | undefined;

@@ -3,7 +3,7 @@ import type { Identity, Report, Unread } from '../report.ts';
 import { messagesOf, type Message, type Segment } from './hl7-messages.ts';
 import { ADDENDUM, reportText, WITHDRAWN } from './hl7-text.ts';
 import { dateOf, sexOf } from './identity.ts';
-import { hasWords, receive, unread, type Received } from './received.ts';
+import { hasWords, receive, unread } from './received.ts';
 
 /** One patient's orders of one report number: a narrative and its synoptic report come as two OBR. */
 interface Case {
@@ -100,7 +100,7 @@ function kindOf(orders: readonly Segment[], results: readonly Segment[]): Report
   return addenda.length > 0 || orders.some((obr) => names(obr, 4)) ? 'addendum' : 'original';
 }
 
-function reportsOf(message: Message, name: string): (Received | Unread)[] {
+function reportsOf(message: Message, name: string): (Report | Unread)[] {
   const [msh, ...segments] = message.segments;
   const [fallbackId, where] = [`${name}:${message.line}`, `Message at line ${message.line}`];
   if (msh.value(9) !== 'ORU')
@@ -137,10 +137,7 @@ function reportsOf(message: Message, name: string): (Received | Unread)[] {
   });
 }
 
-export async function* readHl7(
-  pieces: AsyncIterable<string>,
-  name: string,
-): AsyncGenerator<Received | Unread> {
+export async function* readHl7(pieces: AsyncIterable<string>, name: string): AsyncGenerator<Report | Unread> {
   for await (const message of messagesOf(pieces, name))
     yield* 'reason' in message ? [message] : reportsOf(message, name);
 }

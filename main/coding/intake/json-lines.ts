@@ -1,8 +1,8 @@
 // JSON Lines: one object a line, whose keys are read as a CSV file's columns are.
 import { Refusal, refused } from '../../refusal.ts';
-import type { Unread } from '../report.ts';
+import type { Report, Unread } from '../report.ts';
 import { recordReader, type RecordReader } from './columns.ts';
-import { TOO_LONG, unread, type Received } from './received.ts';
+import { TOO_LONG, unread } from './received.ts';
 import { linesOf, MAX_RECORD_CHARACTERS } from './text.ts';
 
 /** Lines that leave out different labels have different keys, and a reader is slow to make. */
@@ -38,7 +38,7 @@ function cellOf([key, value]: [string, unknown]): string {
 export async function* readJsonLines(
   pieces: AsyncIterable<string>,
   name: string,
-): AsyncGenerator<Received | Unread> {
+): AsyncGenerator<Report | Unread> {
   const readers = new Map<string, RecordReader>();
   const readerOf = (keys: string[]): RecordReader => {
     const signature = keys.join('\n');
@@ -47,7 +47,7 @@ export async function* readJsonLines(
     readers.set(signature, reader);
     return reader;
   };
-  const read = (line: string, fallbackId: string, where: string): Received | Unread => {
+  const read = (line: string, fallbackId: string, where: string): Report | Unread => {
     let id = fallbackId;
     try {
       const record = objectIn(line);

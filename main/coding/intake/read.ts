@@ -1,13 +1,13 @@
 // Reports from a file of any format that Hilum reads. docs/report-formats.md describes each.
 import { extname } from 'node:path';
 import { MAX_BYTES, messageOf, Refusal, TOO_LARGE } from '../../refusal.ts';
-import { MAX_REPORT_CHARACTERS, type Unread } from '../report.ts';
+import { MAX_REPORT_CHARACTERS, type Unread, type Report } from '../report.ts';
 import { isTable, readCsvReports } from './csv.ts';
 import { isHl7 } from './hl7-messages.ts';
 import { readHl7 } from './hl7.ts';
 import { isJsonLines, readJsonLines } from './json-lines.ts';
 import { pdfText } from './pdf.ts';
-import { receive, unread, type Received } from './received.ts';
+import { receive, unread } from './received.ts';
 import { textOf, withLineFeeds } from './text.ts';
 
 /** How much of a file tells its format, and the most that is decoded at once. */
@@ -58,7 +58,7 @@ async function plainText(pieces: AsyncIterable<string>): Promise<string> {
   return text;
 }
 
-async function* readAny(chunks: AsyncGenerator<Uint8Array>, name: string): AsyncGenerator<Received | Unread> {
+async function* readAny(chunks: AsyncGenerator<Uint8Array>, name: string): AsyncGenerator<Report | Unread> {
   const start = await take(chunks, CHUNK_BYTES);
   const whole = joined(start, chunks);
   const extension = extname(name).toLowerCase();
@@ -97,7 +97,7 @@ async function* readAny(chunks: AsyncGenerator<Uint8Array>, name: string): Async
 export async function* readReports(
   source: AsyncIterable<Uint8Array> | Uint8Array,
   name: string,
-): AsyncGenerator<Received | Unread> {
+): AsyncGenerator<Report | Unread> {
   const chunks = chunksOf(source);
   try {
     let empty = true;
@@ -115,7 +115,7 @@ export async function* readReports(
 }
 
 /** Text that could hold several patients' reports is never coded as one. */
-export function pastedReport(text: string): Received | Unread {
+export function pastedReport(text: string): Report | Unread {
   const id = 'Pasted text';
   const head = withLineFeeds(text.slice(0, CHUNK_BYTES));
   return isHl7(head) || isJsonLines(head) || isTable(head)

@@ -2,11 +2,6 @@
 import { BLANK_IDENTITY, MAX_REPORT_CHARACTERS, type Report, type Unread } from '../report.ts';
 import { withLineFeeds } from './text.ts';
 
-export interface Received extends Report {
-  /** Sentences for the user on what was left blank or assumed, such as an ambiguous date. They quote no value. */
-  readonly warnings: readonly string[];
-}
-
 export const TOO_LONG = `The report is longer than the limit of ${MAX_REPORT_CHARACTERS.toLocaleString('en')} characters.`;
 
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
@@ -18,17 +13,9 @@ export const unread = (id: string, reason: string, where?: string): Unread => ({
 });
 
 export function receive(
-  {
-    id,
-    text,
-    identity,
-    identifiers,
-    kind,
-    labels,
-    warnings,
-  }: Pick<Report, 'id' | 'text'> & Partial<Received>,
+  { id, text, identity, identifiers, kind, labels, warnings }: Pick<Report, 'id' | 'text'> & Partial<Report>,
   where?: string,
-): Received | Unread {
+): Report | Unread {
   if (text.length > MAX_REPORT_CHARACTERS) return unread(id, TOO_LONG, where);
   if (!hasWords(text)) return unread(id, 'The report is empty: it has no text.', where);
   return {

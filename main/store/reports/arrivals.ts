@@ -1,6 +1,6 @@
 // Writes: a report's arrival, as a new report, a new version or a resend.
 import { randomUUID } from 'node:crypto';
-import type { Received } from '../../coding/intake/received.ts';
+import type { Report } from '../../coding/report.ts';
 import { isResend, matchKey, samePatient, sentIdentity } from '../../coding/versions.ts';
 import type { Database } from '../database.ts';
 import { nextEntry, readVersions, type Version } from './history.ts';
@@ -18,7 +18,7 @@ export interface Arrived {
   readonly status: 'imported' | 'revised' | 'repeated';
 }
 
-async function reportFor(db: Database, sent: Received): Promise<{ id: string; versions: Version[] }> {
+async function reportFor(db: Database, sent: Report): Promise<{ id: string; versions: Version[] }> {
   const key = matchKey(sent);
   const known = await db
     .selectFrom('report')
@@ -47,7 +47,7 @@ async function reportFor(db: Database, sent: Received): Promise<{ id: string; ve
   return { id, versions: [] };
 }
 
-async function recordReport(db: Database, sent: Received, source: Source): Promise<Arrived> {
+async function recordReport(db: Database, sent: Report, source: Source): Promise<Arrived> {
   const { id, versions } = await reportFor(db, sent);
   if (isResend(sent, versions)) return { id, status: 'repeated' };
   await db
@@ -69,11 +69,7 @@ async function recordReport(db: Database, sent: Received, source: Source): Promi
   return { id, status: versions.length > 0 ? 'revised' : 'imported' };
 }
 
-export const recordReports = (
-  db: Database,
-  reports: readonly Received[],
-  source: Source,
-): Promise<Arrived[]> =>
+export const recordReports = (db: Database, reports: readonly Report[], source: Source): Promise<Arrived[]> =>
   db.transaction().execute(async (transaction) => {
     const arrived = [];
     for (const report of reports) arrived.push(await recordReport(transaction, report, source));

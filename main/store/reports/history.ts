@@ -1,13 +1,12 @@
 // Reads: one report, with all that has happened to it.
 import { isDeepStrictEqual } from 'node:util';
 import type { Coding, Form, State, Verdict } from '../../coding/decision.ts';
-import type { Received } from '../../coding/intake/received.ts';
-import type { Identity } from '../../coding/report.ts';
+import type { Identity, Report } from '../../coding/report.ts';
 import { currentParts, currentText, decidedIdentity, sentIdentity } from '../../coding/versions.ts';
 import type { Database } from '../database.ts';
 import type { ReportTables } from './schema.ts';
 
-export interface Version extends Omit<Received, 'id' | 'labels'> {
+export interface Version extends Omit<Report, 'id' | 'labels'> {
   readonly number: number;
   readonly sourceId: string;
   readonly fileName: string;

@@ -18,11 +18,11 @@ export async function trainOnThreads(
   spool: Spool,
   { threads, report, checkpoints }: { threads: number; report: Report; checkpoints?: Checkpoints },
 ): Promise<void> {
-  const { network, moments } = training;
+  const { network, adam } = training;
   const live = {
     ...under('weight', network.tables),
-    ...under('mean', moments.mean),
-    ...under('square', moments.square),
+    ...under('mean', adam.mean),
+    ...under('square', adam.square),
   };
   const state = mapValues(live, (data) => ({ shape: [data.length], data }));
   for (const [name, { data }] of Object.entries(checkpoints?.last?.state ?? {})) live[name].set(data);

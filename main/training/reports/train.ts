@@ -1,11 +1,12 @@
 // One training run, from labelled reports to a pack.
 import { rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
+import { f16round } from '@petamoriken/float16';
 import { readCodingPack, writeCodingPack } from '../../../models/packs/coding-pack.ts';
 import type { CodingEvaluation } from '../../../models/text/evaluation.ts';
 import type { TextRecipe } from '../../../models/text/recipe.ts';
 import { favourRareCodes, settle } from '../../../models/text/training/settle.ts';
-import { startNetwork, zeroMoments } from '../../../models/text/training/start.ts';
+import { startNetwork } from '../../../models/text/training/start.ts';
 import { reportsAt } from '../../coding/report-files.ts';
 import type { Report } from '../../coding/report.ts';
 import { readTables } from '../../coding/tables.ts';
@@ -47,7 +48,9 @@ export async function trainReports(
     )) {
       const reason = 'reason' in item ? item.reason : labelFault(item, tables);
       if (reason !== null) problem({ file: path, reason: `${item.id} is left out. ${reason}` });
-      else if (!('reason' in item)) yield item;
+      if ('reason' in item) continue;
+      for (const warning of item.warnings) problem({ file: path, reason: `${item.id}: ${warning}` });
+      if (reason === null) yield item;
     }
   }
 
@@ -65,7 +68,7 @@ export async function trainReports(
     );
     const { vocabulary, heads, examples } = corpus;
     await workspace.claim([corpus.digest, vocabulary, recipe, old?.id, word2vec]);
-    const network = startNetwork(
+    const { network, adam } = startNetwork(
       vocabulary,
       heads,
       corpus,
@@ -76,10 +79,12 @@ export async function trainReports(
     const wordsFound = run.word2vec === undefined ? undefined : await loadWord2vec(run.word2vec, model);
 
     const checkpoints = await workspace.checkpoints(run.checkpointSeconds);
-    const training = { network, heads, recipe, examples, moments: zeroMoments(network.tables) };
+    const training = { network, heads, recipe, examples, adam };
     await trainOnThreads(training, corpus.spool, { threads: run.threads, report, checkpoints });
 
     favourRareCodes(model, corpus.spool.labels, recipe.balance);
+    // Thresholds must be set on the weights as the pack will hold them.
+    network.tables.embeddings.set(network.tables.embeddings.map(f16round));
     const settled = settle(model, corpus.gradedSites, corpus.validation, tables);
     ({ evaluation } = settled);
     const provenance = {

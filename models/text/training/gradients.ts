@@ -59,11 +59,11 @@ export class SparseRows {
 
 export type Gradients = Readonly<Record<keyof Tables, SparseRows>>;
 
+export const rowWidth = (table: keyof Tables, dimensions: number): number =>
+  table === 'embeddings' || table === 'heads' ? dimensions : 1;
+
 export const gradientsFor = ({ tables, dimensions }: Network): Gradients =>
-  mapValues(
-    tables,
-    (table, name) => new SparseRows(table, name === 'embeddings' || name === 'heads' ? dimensions : 1),
-  );
+  mapValues(tables, (table, name) => new SparseRows(table, rowWidth(name, dimensions)));
 
 function backward(network: Network, pass: Pass, direction: Float32Array, gradients: Gradients): void {
   const { distance, readout, tables } = network;
@@ -96,8 +96,8 @@ function backward(network: Network, pass: Pass, direction: Float32Array, gradien
   });
 }
 
-/** A class whose probability is this near its label moves nothing that float32 would keep. */
-const NEGLIGIBLE = 1e-6;
+/** Most of a head's hundreds of classes are this near their label, and are not worth a pass over their rows. */
+const NEGLIGIBLE = 1e-4;
 
 /** A report's word IDs, and its class under each head: −1 where it has no label, which trains the other heads. */
 export interface Example {
@@ -141,9 +141,11 @@ export function accumulate(
   return loss;
 }
 
-export interface Moments {
+export interface Adam {
   readonly mean: Tables;
   readonly square: Tables;
+  /** For each row of `Gradients`, its share of the rate. */
+  readonly paces: Tables;
 }
 
 const BETA_1 = 0.9;
@@ -153,23 +155,23 @@ const EPSILON = 1e-6;
 /** Adam, as PyTorch's SparseAdam has it: a row that the batch did not touch keeps its weights and moments. */
 export function applyAdam(
   tables: Tables,
-  moments: Moments,
+  { mean: means, square: squares, paces }: Adam,
   gradients: Gradients,
   step: number,
   rate: number,
-  frozen?: keyof Tables,
 ): void {
   const stride = (rate * Math.sqrt(1 - BETA_2 ** (step + 1))) / (1 - BETA_1 ** (step + 1));
   for (const name of TABLES) {
     const { rows, values, width } = gradients[name];
-    const [weights, mean, square] = [tables[name], moments.mean[name], moments.square[name]];
-    for (let place = 0; place < rows.length && name !== frozen; place++) {
+    const [weights, mean, square] = [tables[name], means[name], squares[name]];
+    for (let place = 0; place < rows.length; place++) {
+      const own = stride * paces[name][rows[place]];
       for (let k = place * width, i = rows[place] * width; k < (place + 1) * width; k++, i++) {
         const m = BETA_1 * mean[i] + (1 - BETA_1) * values[k];
         const v = BETA_2 * square[i] + (1 - BETA_2) * values[k] * values[k];
         mean[i] = m;
         square[i] = v;
-        weights[i] -= (stride * m) / (Math.sqrt(v) + EPSILON);
+        weights[i] -= (own * m) / (Math.sqrt(v) + EPSILON);
       }
     }
     gradients[name].clear();

@@ -8,7 +8,7 @@ import { firstRows, type Head } from '../heads.ts';
 import { addToPair, numberPairs, pairsIn, pairTable, pairValue } from '../pairs.ts';
 import type { TextRecipe } from '../recipe.ts';
 import { UNKNOWN } from '../tokens.ts';
-import type { Example, Moments } from './gradients.ts';
+import { rowWidth, type Adam, type Example } from './gradients.ts';
 
 /** Counting stops at this many different pairs. A larger corpus is sampled, which finds its common ones. */
 const MOST_PAIRS = 10e6;
@@ -26,11 +26,6 @@ export interface Corpus {
 }
 
 const shared = (length: number): Float32Array => new Float32Array(new SharedArrayBuffer(4 * length));
-
-export function zeroMoments(tables: Tables): Moments {
-  const zeros = (): Tables => mapValues(tables, ({ length }) => shared(length));
-  return { mean: zeros(), square: zeros() };
-}
 
 /** Pairs of word IDs (low, high, low, high, …) that are common enough, or that `inherited` lists. */
 function choosePairs(
@@ -60,7 +55,7 @@ export function startNetwork(
   corpus: Corpus,
   recipe: TextRecipe,
   old?: Model,
-): Network {
+): { network: Network; adam: Adam } {
   const { dimensions, distance, readout } = recipe;
   const ids = new Map(vocabulary.map((word, index) => [word, index + 1]));
   // Both vocabularies are sorted, so a pair's lower word stays its lower word.
@@ -82,9 +77,13 @@ export function startNetwork(
   const normal = randomNormal.source(seeded('embeddings', recipe.seed))(0, recipe.spread);
   for (let i = 0; i < tables.embeddings.length; i++) tables.embeddings[i] = normal();
 
+  const paces = mapValues(tables, ({ length }, name) => shared(length / rowWidth(name, dimensions)).fill(1));
   if (old) {
-    const copy = (name: keyof Tables, from: number, to: number, width: number): void =>
+    const copy = (name: keyof Tables, from: number, to: number, width: number): void => {
       tables[name].set(old.network.tables[name].subarray(from * width, (from + 1) * width), to * width);
+      const rows = width / rowWidth(name, dimensions);
+      paces[name].fill(recipe.inheritedPace, to * rows, (to + 1) * rows);
+    };
     renumbered.forEach((id, oldId) => {
       if (id < 0) return;
       copy('embeddings', oldId, id, dimensions);
@@ -102,5 +101,10 @@ export function startNetwork(
       });
     });
   }
-  return { dimensions, distance, readout, tables, pairs };
+  if (recipe.embeddings === 'fixed') paces.embeddings.fill(0);
+  const zeros = (): Tables => mapValues(tables, ({ length }) => shared(length));
+  return {
+    network: { dimensions, distance, readout, tables, pairs },
+    adam: { mean: zeros(), square: zeros(), paces },
+  };
 }

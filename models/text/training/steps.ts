@@ -7,14 +7,14 @@ import type { Network } from '../fastmpn.ts';
 import type { Head } from '../heads.ts';
 import type { TextRecipe } from '../recipe.ts';
 import { UNKNOWN } from '../tokens.ts';
-import { accumulate, applyAdam, gradientsFor, type Example, type Moments } from './gradients.ts';
+import { accumulate, applyAdam, gradientsFor, type Example, type Adam } from './gradients.ts';
 
 const WARM_UP = 0.2;
 
 /** All that a thread needs, and all of it can be sent to one. */
 export interface Training {
   readonly network: Network;
-  readonly moments: Moments;
+  readonly adam: Adam;
   readonly heads: readonly Head[];
   readonly recipe: TextRecipe;
   readonly examples: number;
@@ -25,10 +25,10 @@ export const totalSteps = ({ recipe, examples }: Training): number =>
 
 /** Returns a function that takes one step, and gives its mean loss. */
 export function stepper(training: Training, exampleAt: (index: number) => Example): (step: number) => number {
-  const { network, moments, heads, recipe, examples } = training;
+  const { network, adam, heads, recipe, examples } = training;
   const gradients = gradientsFor(network);
   const batchAt = batches(range(examples), recipe.batch, `reports ${recipe.seed}`);
-  const frozen = recipe.embeddings === 'fixed' ? 'embeddings' : undefined;
+
   return (step) => {
     const random = seeded('dropout', recipe.seed, step);
     let loss = 0;
@@ -39,11 +39,10 @@ export function stepper(training: Training, exampleAt: (index: number) => Exampl
     }
     applyAdam(
       network.tables,
-      moments,
+      adam,
       gradients,
       step,
       recipe.rate * cosine(step, totalSteps(training), WARM_UP),
-      frozen,
     );
     return loss / recipe.batch;
   };

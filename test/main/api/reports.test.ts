@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { range } from 'd3-array';
 import { expect, onTestFinished, test } from 'vitest';
 import { BUNDLED_CODING_PACK } from '../../../main/locations.ts';
-import { sha256 } from '../../../models/packs/manifest.ts';
+import { sha256 } from '../../../models/packs/folder.ts';
 import { ADA, BEA, BREAST, DUCTAL, jsonLines, KIDNEY } from '../../e2e/synthetic-reports.ts';
 import { hilum, serve } from '../../hilum.ts';
 import { scratch } from '../../samples.ts';

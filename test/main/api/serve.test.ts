@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { range } from 'd3-array';
 import { expect, onTestFinished, test } from 'vitest';
 import { BUNDLED_PACK } from '../../../main/locations.ts';
-import { sha256 } from '../../../models/packs/manifest.ts';
+import { sha256 } from '../../../models/packs/folder.ts';
 import { hilum, serve } from '../../hilum.ts';
 import { CHEST, dicom, scratch, SIDE } from '../../samples.ts';
 

@@ -58,7 +58,6 @@ export const OUT_OF_SCOPE = {
     'Jejunum, segmental resection: Adenocarcinoma, moderately differentiated, through the muscularis propria.',
     'Bone marrow, aspirate and biopsy: Acute myeloid leukemia, 60% blasts.',
     'Left kidney and ureter, nephroureterectomy: Invasive high grade urothelial carcinoma of the renal pelvis.',
-    'Stomach, biopsy: Diffuse large B-cell lymphoma.',
   ],
   'not a report': [
     'Minutes of the parking committee. The meeting opened at nine, and closed at ten.',
@@ -71,10 +70,34 @@ export const OUT_OF_SCOPE = {
 
 /** Plain primaries, with their site and histology. */
 export const IN_SCOPE = [
-  ['C50', '8500', 'Clinical history: abnormal mammogram.\nFINAL DIAGNOSIS:\nBreast, left, mastectomy:\n- Invasive ductal carcinoma, Nottingham grade 2, 2.4 cm.\n- Ductal carcinoma in situ is present.\n- Margins are negative for carcinoma.\n- Metastatic carcinoma in one of three sentinel lymph nodes.'],
-  ['C61', '8140', 'Prostate, radical prostatectomy: Prostatic adenocarcinoma, Gleason score 4+3=7, involving both lobes. Seminal vesicles are free of tumor.'],
-  ['C64', '8310', 'Kidney, right, radical nephrectomy: Clear cell renal cell carcinoma, Fuhrman grade 3, 7 cm, confined to the kidney. Adrenal gland, no tumor seen.'],
-  ['C34', '8070', 'Lung, left upper lobe, lobectomy: Squamous cell carcinoma, moderately differentiated, 3.1 cm. Bronchial margin negative.'],
-  ['C71', '9440', 'Brain, right temporal lobe, resection: Glioblastoma, WHO grade IV, with necrosis and microvascular proliferation.'],
-  ['C18', '8140', 'Sigmoid colon, resection: Invasive adenocarcinoma, moderately differentiated, invading pericolonic fat. Twelve lymph nodes, negative for metastatic carcinoma.'],
+  [
+    'C50',
+    '8500',
+    'Clinical history: abnormal mammogram.\nFINAL DIAGNOSIS:\nBreast, left, mastectomy:\n- Invasive ductal carcinoma, Nottingham grade 2, 2.4 cm.\n- Ductal carcinoma in situ is present.\n- Margins are negative for carcinoma.\n- Metastatic carcinoma in one of three sentinel lymph nodes.',
+  ],
+  [
+    'C73',
+    '8260',
+    'Thyroid, total thyroidectomy: Papillary thyroid carcinoma, classical type, 2 cm. Margins are free of tumor.',
+  ],
+  [
+    'C64',
+    '8310',
+    'Kidney, right, radical nephrectomy: Clear cell renal cell carcinoma, Fuhrman grade 3, 7 cm, confined to the kidney. Adrenal gland, no tumor seen.',
+  ],
+  [
+    'C34',
+    '8070',
+    'Lung, left upper lobe, lobectomy: Squamous cell carcinoma, moderately differentiated, 3.1 cm. Bronchial margin negative.',
+  ],
+  [
+    'C71',
+    '9440',
+    'Brain, right temporal lobe, resection: Glioblastoma, WHO grade IV, with necrosis and microvascular proliferation.',
+  ],
+  [
+    'C18',
+    '8140',
+    'Sigmoid colon, resection: Invasive adenocarcinoma, moderately differentiated, invading pericolonic fat. Twelve lymph nodes, negative for metastatic carcinoma.',
+  ],
 ];

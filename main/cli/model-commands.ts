@@ -1,0 +1,127 @@
+// The commands that run, train and measure the models.
+import { Option, type Command } from 'commander';
+import { BUNDLED_CODING_PACK, BUNDLED_PACK } from '../locations.ts';
+import type { BenchOptions } from './bench.ts';
+import type { CodeOptions } from './code.ts';
+import type { EvaluateOptions } from './evaluate.ts';
+import { accuracyOption, command, deviceOption, modelOption, tablesOption, wholeNumber } from './options.ts';
+import { WrongCall, type CommonOptions } from './output.ts';
+import type { ScreenOptions } from './screen.ts';
+import type { TrainCxrOptions } from './train-cxr.ts';
+import type { TrainReportsOptions } from './train-reports.ts';
+
+const IMAGES = ['--images <folder>', 'the folder that the label file names its images in'] as const;
+const LABELS = ['--labels <file>', 'a CSV file of images, patients and findings'] as const;
+
+/** Accepted so that one set of options serves both models. Reports need no GPU. */
+const ignoredDevice = (): Option => deviceOption().hideHelp();
+
+function addTraining(train: Command): void {
+  const training = (name: string, description: string): Command =>
+    command(train, name, `${description}; the same command resumes it`)
+      .requiredOption('--out <folder>', 'where the pack goes')
+      .option('--set <setting=value...>', 'change settings of the recipe')
+      .option('--licence <name>', 'the licence to record in the pack', 'unstated')
+      .option('--checkpoint <seconds>', 'the time between checkpoints', wholeNumber(86_400), 60);
+
+  training('cxr', 'train a screening pack')
+    .requiredOption(...IMAGES)
+    .requiredOption(...LABELS)
+    .option('--boxes <file>', 'a CSV file of boxes around findings')
+    .option('--population <file>', 'a label file to take prevalence and κ from (default: --labels)')
+    .option(
+      '--start <path>',
+      'a pack, or ResNet-18 weights in safetensors (default: download timm/resnet18.a1_in1k)',
+    )
+    .addOption(deviceOption())
+    .action(async (options: TrainCxrOptions) => (await import('./train-cxr.ts')).trainCxrCommand(options));
+
+  training('reports', 'train a coding pack')
+    .argument('<corpus>', 'labelled reports, as JSON Lines or CSV')
+    .option(
+      '--validation <file>',
+      "other patients' reports, for calibration (default: a share of the corpus)",
+    )
+    .option('--start <pack>', 'a pack to fine-tune')
+    .option('--word2vec <file>', 'starting embeddings, in a text file')
+    .addOption(
+      new Option('--recipe <name>', 'the settings (default: finetune with --start)').choices([
+        'default',
+        'paper',
+        'finetune',
+      ]),
+    )
+    .option(
+      '--threads <number>',
+      'only one gives the same weights twice (default: every core)',
+      wholeNumber(1024),
+    )
+    .addOption(tablesOption())
+    .addOption(ignoredDevice())
+    .action(async (corpus: string, options: TrainReportsOptions) =>
+      (await import('./train-reports.ts')).trainReportsCommand(corpus, options),
+    );
+}
+
+async function evaluate(
+  options: Partial<EvaluateOptions> & CommonOptions & Omit<CodeOptions, 'model'> & { reports?: string },
+): Promise<void> {
+  const { images, labels, reports, model } = options;
+  if (reports !== undefined && images === undefined && labels === undefined)
+    return (await import('./evaluate-reports.ts')).evaluateReports(reports, {
+      ...options,
+      model: model ?? BUNDLED_CODING_PACK,
+    });
+  if (reports !== undefined || images === undefined || labels === undefined)
+    throw new WrongCall('Give --images and --labels, or --reports.');
+  return (await import('./evaluate.ts')).evaluateImages({
+    ...options,
+    images,
+    labels,
+    model: model ?? BUNDLED_PACK,
+  });
+}
+
+export function addModelCommands(program: Command): void {
+  command(program, 'screen', 'screen radiographs and print their findings; stores nothing')
+    .argument('<path...>', 'DICOM, PNG, JPEG or WebP files, or folders of them')
+    .addOption(modelOption(BUNDLED_PACK))
+    .addOption(deviceOption())
+    .action(async (paths: string[], options: ScreenOptions) =>
+      (await import('./screen.ts')).screen(paths, options),
+    );
+
+  command(program, 'code', 'code pathology reports and print their six codes; stores nothing')
+    .argument('<path...>', 'text, PDF, CSV, JSON Lines or HL7 files, or folders of them')
+    .addOption(modelOption(BUNDLED_CODING_PACK))
+    .addOption(tablesOption())
+    .addOption(accuracyOption())
+    .addOption(ignoredDevice())
+    .action(async (paths: string[], options: CodeOptions) =>
+      (await import('./code.ts')).code(paths, options),
+    );
+
+  addTraining(program.command('train').description('train a model pack'));
+
+  command(program, 'evaluate', 'measure a pack on labelled images or reports')
+    .option(...IMAGES)
+    .option(...LABELS)
+    .option('--reports <file>', 'labelled reports, as JSON Lines or CSV')
+    .addOption(modelOption())
+    .addOption(deviceOption())
+    .addOption(tablesOption())
+    .addOption(accuracyOption())
+    .action(evaluate);
+
+  command(program, 'bench', 'time Hilum on this machine, beside PyTorch')
+    .argument('[path...]', 'radiographs to time screening on, or folders of them')
+    .option('--reports <file>', 'labelled reports to time coding and training on')
+    .option('--generated <number>', 'time an epoch on this many generated reports', wholeNumber(5e6))
+    .option('--python <path>', 'a Python with torch, timm, pydicom and pillow, to run the peer')
+    .option('--files <number>', 'how many files the longer memory run screens', wholeNumber(20_000), 5000)
+    .addOption(modelOption())
+    .addOption(deviceOption())
+    .action(async (paths: string[], options: BenchOptions) =>
+      (await import('./bench.ts')).bench(paths, options),
+    );
+}
