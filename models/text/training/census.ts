@@ -13,32 +13,54 @@ export interface Census {
 /** An initial, a digit or the mark of a number's length identifies nobody, and grades are written in them. */
 const isHarmless = (word: string): boolean => word.length === 1 || word.startsWith('#');
 
+/** A doctor signs many patients' reports, often in no field but the text. A title gives the name away. */
+const TITLES = new Set(['dr', 'drs', 'prof', 'mr', 'mrs', 'ms', 'miss']);
+const DEGREES = new Set(['md', 'phd', 'mbbs']);
+
+function namePlaces(words: readonly string[], at: number): number[] {
+  const word = words[at];
+  if (TITLES.has(word)) return [at + 1, at + 2];
+  return DEGREES.has(word) || (word === 'm' && words[at + 1] === 'd') ? [at - 1, at - 2] : [];
+}
+
 export function takeCensus(patientsPerWord: number): Census {
   const ids = new Map<string, number>();
   /** For each word, the patients who have it, until there are enough. */
   const patients: number[][] = [];
   const barred = new Set<string>();
+  /** For each word, its uses beside a title less its other uses. */
+  const titled: number[] = [];
+
+  function idOf(word: string, patient: number): number {
+    let id = ids.get(word);
+    if (id === undefined) {
+      id = patients.push([]) - 1;
+      titled.push(0);
+      // A copy, since a slice of the report would keep all of the report in memory.
+      ids.set(structuredClone(word), id);
+    }
+    if (patients[id].length < patientsPerWord && !patients[id].includes(patient)) patients[id].push(patient);
+    titled[id]--;
+    return id;
+  }
+
   return {
-    count: (text, patient) =>
-      new Int32Array(
-        wordsOf(text).map((word) => {
-          let id = ids.get(word);
-          if (id === undefined) {
-            id = patients.push([]) - 1;
-            // A copy, since a slice of the report would keep all of the report in memory.
-            ids.set(structuredClone(word), id);
-          }
-          if (patients[id].length < patientsPerWord && !patients[id].includes(patient))
-            patients[id].push(patient);
-          return id;
-        }),
-      ),
+    count(text, patient) {
+      const words = wordsOf(text);
+      const counted = new Int32Array(words.map((word) => idOf(word, patient)));
+      words.forEach((word, at) => {
+        if (word.length > 4) return;
+        for (const place of namePlaces(words, at)) if (place in counted) titled[counted[place]] += 2;
+      });
+      return counted;
+    },
     bar(identifier) {
       // O'Brien and Van der Berg are also written as one word.
       const words = wordsOf(identifier);
       for (const word of [...words, words.join('')]) if (!isHarmless(word)) barred.add(word);
     },
     close(inherited) {
+      for (const [word, id] of ids) if (titled[id] >= 0 && !isHarmless(word)) barred.add(word);
       const common = [...ids]
         .filter(([, id]) => patients[id].length >= patientsPerWord)
         .map(([word]) => word);

@@ -189,6 +189,13 @@ test('a word needs several patients, and no name field, even if a pack had it be
   expect(census.close(['old', 'smith']).vocabulary).toEqual(['2', 'carcinoma', 'grade', 'old']);
 });
 
+test('a doctor who signs every report stays out, with no field to say so', () => {
+  const census = takeCensus(3);
+  for (const patient of [1, 2, 3])
+    census.count('tumour tumour tumour. Ottoline Vex, M.D. Told Dr Hob. Tumour', patient);
+  expect(census.close([]).vocabulary).toEqual(['d', 'dr', 'm', 'told', 'tumour']);
+});
+
 test('F1 is over the classes in the truth or the proposals', () => {
   const cases = ['aa', 'ab', 'bb', 'ac'].map(([truth, proposed]) => ({ truth, proposed }));
   expect(f1Scores(cases)).toEqual({ micro: 0.5, macro: expect.closeTo((1 / 2 + 2 / 3 + 0) / 3) });
