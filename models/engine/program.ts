@@ -36,7 +36,11 @@ export async function compile<Input extends string, Output extends string, Kept 
   keep: readonly Kept[] = [],
 ): Promise<Program<Input, Output, Kept>> {
   const runtime = await loadRuntime();
-  const options: InferenceSession.SessionOptions = { logSeverityLevel: 4 };
+  const options: InferenceSession.SessionOptions = {
+    logSeverityLevel: 4,
+    // Its threads would otherwise spin on after a run, on the cores that are decoding the next image.
+    extra: { session: { force_spinning_stop: '1' } },
+  };
   if (device === 'gpu') {
     // Shapes never change, so every buffer is worth keeping: the default frees the large ones after each run.
     const provider = { name: 'webgpu', storageBufferCacheMode: 'simple' };

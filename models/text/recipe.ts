@@ -21,14 +21,14 @@ export const TextRecipe = z.strictObject({
   task: z.enum(['all', ...FIELDS]).default('all'),
   embeddings: z.enum(['trainable', 'fixed']).default('trainable'),
 
-  epochs: count.default(16),
+  epochs: count.default(24),
   batch: count.default(32),
   rate: z.number().positive().max(1).default(0.005),
 
   /** In fine-tuning, the share of the rate for what the pack already knows, lest a few reports wipe it out. */
   inheritedPace: z.number().min(0).max(1).default(0.02),
-  dropout: chance.default(0.4),
-  wordDropout: chance.default(0.1),
+  dropout: chance.default(0.55),
+  wordDropout: chance.default(0.15),
   /** The spread of new random embeddings. */
   spread: z.number().positive().default(0.04),
   /** A word enters the vocabulary only if this many patients' reports have it. */
@@ -39,8 +39,6 @@ export const TextRecipe = z.strictObject({
   synthetic: z.int().min(0).max(100_000).default(2000),
   /** How many one-line diagnoses are made from each morphology's names in the code tables. */
   terms: z.int().min(0).max(100).default(8),
-  /** How far the biases lean towards rare codes, in multiples of the logarithm of their share (Menon et al., 2021). */
-  balance: z.number().min(0).max(1).default(0.3),
   /** Of the patients, where no validation file is given. */
   validationShare: chance.positive().default(0.12),
 });
@@ -51,6 +49,7 @@ export const TEXT_RECIPES = {
   /** The paper's best model. It gives no optimiser, rate or number of epochs, so those are Hilum's. */
   paper: {
     readout: 'sum',
+    epochs: 16,
     distance: 10,
     dimensions: 300,
     batch: 256,
@@ -58,7 +57,6 @@ export const TEXT_RECIPES = {
     wordDropout: 0,
     synthetic: 0,
     terms: 0,
-    balance: 0,
     spread: 0.01,
     rate: 0.002,
   },
@@ -69,7 +67,6 @@ export const TEXT_RECIPES = {
     batch: 16,
     synthetic: 400,
     terms: 2,
-    balance: 0,
     validationShare: 0.25,
   },
 } as const satisfies Record<string, Partial<TextRecipe>>;

@@ -1,5 +1,6 @@
-const TOKEN = /[\p{L}\p{M}]+|[0-9]+/gu;
-const ASCII_TOKEN = /[a-z]+|[0-9]+/g;
+// A letter and a digit, as in G2, are one word.
+const TOKEN = /[a-zA-Z][0-9](?![0-9])|[\p{L}\p{M}]+|[0-9]+/gu;
+const ASCII_TOKEN = /[a-z][0-9](?![0-9])|[a-z]+|[0-9]+/g;
 const NINE = '9'.charCodeAt(0);
 
 /** The ID of every word that the vocabulary lacks. */

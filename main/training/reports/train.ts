@@ -5,7 +5,7 @@ import { f16round } from '@petamoriken/float16';
 import { readCodingPack, writeCodingPack } from '../../../models/packs/coding-pack.ts';
 import type { CodingEvaluation } from '../../../models/text/evaluation.ts';
 import type { TextRecipe } from '../../../models/text/recipe.ts';
-import { favourRareCodes, settle } from '../../../models/text/training/settle.ts';
+import { settle } from '../../../models/text/training/settle.ts';
 import { startNetwork } from '../../../models/text/training/start.ts';
 import { reportsAt } from '../../coding/report-files.ts';
 import type { Report } from '../../coding/report.ts';
@@ -82,7 +82,6 @@ export async function trainReports(
     const training = { network, heads, recipe, examples, adam };
     await trainOnThreads(training, corpus.spool, { threads: run.threads, report, checkpoints });
 
-    favourRareCodes(model, corpus.spool.labels, recipe.balance);
     // Thresholds must be set on the weights as the pack will hold them.
     network.tables.embeddings.set(network.tables.embeddings.map(f16round));
     const settled = settle(model, corpus.gradedSites, corpus.validation, tables);

@@ -10,8 +10,8 @@ export interface Census {
   close(inherited: readonly string[]): { vocabulary: string[]; finalIds: Int32Array };
 }
 
-/** An initial, a digit or the mark of a number's length identifies nobody, and grades are written in them. */
-const isHarmless = (word: string): boolean => word.length === 1 || word.startsWith('#');
+/** An initial, a digit, G2 or the mark of a number's length identifies nobody, and grades are written in them. */
+const isHarmless = (word: string): boolean => /^(.[0-9]?|#.*)$/.test(word);
 
 /** A doctor signs many patients' reports, often in no field but the text. A title gives the name away. */
 const TITLES = new Set(['dr', 'drs', 'prof', 'mr', 'mrs', 'ms', 'miss']);

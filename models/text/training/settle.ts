@@ -20,16 +20,6 @@ export const fitTemperature = (cases: readonly { logits: readonly number[]; labe
     sum(cases, ({ logits, label }) => -Math.log(softmax(logits, temperature)[label] + 1e-12)),
   ) ?? 1;
 
-/** `labels` is [reports, heads]. A network's errors lean towards common codes, and this leans back. */
-export function favourRareCodes({ heads, network }: Model, labels: Int32Array, balance: number): void {
-  firstRows(heads).forEach((first, head) => {
-    if (heads[head].name === 'kind') return;
-    const counts = heads[head].classes.map(() => 1);
-    for (let at = head; at < labels.length; at += heads.length) if (labels[at] >= 0) counts[labels[at]]++;
-    counts.forEach((count, index) => (network.tables.biases[first + index] -= balance * Math.log(count)));
-  });
-}
-
 export function settle(
   { vocabulary, heads, network }: Model,
   gradedSites: readonly string[],

@@ -170,7 +170,7 @@ test('a pair table counts as a Map does, whichever word comes first', () =>
   ));
 
 test('every word has its span, and no long number is a word', () => {
-  expect(wordsOf('MÜLLER, G2 ﬁbrosis; MRN 0012345')).toEqual(['muller', 'g', '2', 'fibrosis', 'mrn', '#4']);
+  expect(wordsOf('MÜLLER, G2 ﬁbrosis; MRN 0012345')).toEqual(['muller', 'g2', 'fibrosis', 'mrn', '#4']);
   fc.assert(
     fc.property(fc.oneof(fc.string(), fc.string({ unit: 'grapheme' })), (text) => {
       expect(spansOf(text).flatMap(({ start, end }) => wordsOf(text.slice(start, end)))).toEqual(
