@@ -3,13 +3,12 @@ import { defineConfig } from 'vite';
 
 export default defineConfig({
   root: 'renderer',
-  logLevel: 'warn',
+  // svelte-check reports the page's own warnings. The rest are about parts of vtk.js that never load.
+  logLevel: 'error',
   plugins: [svelte({ configFile: false })],
   build: {
     outDir: '../dist/renderer',
     emptyOutDir: true,
     reportCompressedSize: false,
-    // The page comes from this machine, and Cornerstone's chunk loads after the first paint.
-    chunkSizeWarningLimit: 5000,
   },
 });
