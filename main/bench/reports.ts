@@ -9,16 +9,18 @@ import type { Report as ProgressReport } from '../../models/engine/progress.ts';
 import { TEXT_RECIPES, TextRecipe } from '../../models/text/recipe.ts';
 import { startNetwork } from '../../models/text/training/start.ts';
 import type { Training } from '../../models/text/training/steps.ts';
+import type { BenchOptions } from '../cli/bench.ts';
+import { showProgress } from '../cli/progress.ts';
 import { reportsAt } from '../coding/report-files.ts';
 import type { Report } from '../coding/report.ts';
 import { readTables } from '../coding/tables.ts';
-import { COMMAND } from '../locations.ts';
+import { BUNDLED_CODING_PACK, COMMAND } from '../locations.ts';
 import { prepareCorpus, type PreparedCorpus, type Sources } from '../training/reports/corpus.ts';
 import { openSpool } from '../training/reports/spool.ts';
 import { trainOnThreads } from '../training/reports/threads.ts';
 import { generatedReports } from './generated-corpus.ts';
-import type { Peer } from './peer.ts';
-import { alternate, timeEach, type Measurement } from './timing.ts';
+import { withPeer, type Peer } from './peer.ts';
+import { alternate, timeEach, type Measurement, type Show } from './timing.ts';
 
 const REPORTS_A_ROUND = 512;
 
@@ -123,3 +125,14 @@ export function timeLargeCorpus(count: number, report: ProgressReport): Promise<
     ];
   });
 }
+
+export const benchReports = (
+  { python, reports, generated, model }: BenchOptions,
+  show: Show,
+): Promise<void> =>
+  withPeer(python, 'coding', 'cpu', async (peer) => {
+    if (generated !== undefined) (await timeLargeCorpus(generated, showProgress())).forEach(show);
+    if (reports === undefined) return;
+    show(await timeCoding(reports, model ?? BUNDLED_CODING_PACK));
+    show(await timeTraining(reports, peer));
+  });

@@ -1,19 +1,36 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { median } from 'd3-array';
 
-export interface Measurement {
+interface Comparison {
+  readonly peer: number;
+  /** How many times as good as the peer: the median over rounds. */
+  readonly ratio: number;
+}
+
+/** Its own `peer` and `ratio` are the plain peer's. */
+export interface Measurement extends Partial<Comparison> {
   readonly work: string;
   readonly unit: 'ms' | 's' | 'MB' | 'a second';
   /** Null where this system cannot measure it. */
   readonly hilum: number | null;
-  readonly peer?: number;
-  /** How many times as fast as the peer: the median over rounds. */
-  readonly ratio?: number;
+  /** The peer that is given Hilum's shortcuts. */
+  readonly shortcuts?: Comparison;
 }
 
-type Round = (round: number) => Promise<number[]>;
+export type Show = (measurement: Measurement) => void;
 
-const ROUNDS = 7;
+/** One side's turn. Its median counts, and less is better. */
+export type Round = (round: number) => Promise<number[]>;
+
+interface Turns {
+  readonly shortcuts?: Round;
+  readonly rounds?: number;
+  /** Whether a first round, which does not count, comes before them. */
+  readonly warmUp?: boolean;
+  /** What the rounds answer in. */
+  readonly unit?: 'ms' | 's' | 'MB';
+}
+
 /** Both runtimes' threads spin for a while after their work, and would slow the other's turn. */
 const SETTLE_MILLISECONDS = 250;
 
@@ -32,22 +49,31 @@ export async function timeEach<Item>(
   return times;
 }
 
-/** Gives the two sides turns, so that both meet the same noise. The first round only warms them up. */
-export async function alternate(work: string, hilum: Round, peer?: Round): Promise<Measurement> {
-  const rounds: number[][] = [];
-  for (let round = 0; round <= ROUNDS; round++) {
-    const medians: number[] = [];
-    for (const side of peer ? [hilum, peer] : [hilum]) {
+/** Gives the sides turns, so that all meet the same noise. */
+export async function alternate(
+  work: string,
+  hilum: Round,
+  peer?: Round,
+  { shortcuts, rounds = 7, warmUp = true, unit = 'ms' }: Turns = {},
+): Promise<Measurement> {
+  const sides = [hilum, peer, shortcuts].map((turn) => ({ turn, medians: [] as number[] }));
+  for (let round = warmUp ? 0 : 1; round <= rounds; round++)
+    for (const { turn, medians } of sides) {
+      if (!turn) continue;
       await sleep(SETTLE_MILLISECONDS);
-      medians.push(middle(await side(round)));
+      const figures = await turn(round);
+      if (round > 0) medians.push(middle(figures));
     }
-    if (round > 0) rounds.push(medians);
-  }
-  const own = { work, unit: 'ms', hilum: middle(rounds.map(([ours]) => ours)) } as const;
-  if (!peer) return own;
+  const [ours, plain, alike] = sides.map(({ medians }) => medians);
+  const compare = (theirs: number[]): Comparison => ({
+    peer: middle(theirs),
+    ratio: middle(theirs.map((figure, round) => figure / ours[round])),
+  });
   return {
-    ...own,
-    peer: middle(rounds.map(([, theirs]) => theirs)),
-    ratio: middle(rounds.map(([ours, theirs]) => theirs / ours)),
+    work,
+    unit,
+    hilum: middle(ours),
+    ...(peer && compare(plain)),
+    ...(shortcuts && { shortcuts: compare(alike) }),
   };
 }

@@ -3,19 +3,21 @@ import { alternate } from '../../../main/bench/timing.ts';
 import { SAMPLE_IMAGE } from '../../../main/locations.ts';
 import { hilum } from '../../hilum.ts';
 
-test('the two sides take turns, and the warm-up does not count', async () => {
+test('the sides take turns, and the warm-up does not count', async () => {
   let turns = '';
   const side = (name, time) => async (round) => {
     turns += name;
     return [round === 0 ? 1000 : time];
   };
-  expect(await alternate('work', side('h', 2), side('p', 6))).toMatchObject({ hilum: 2, peer: 6, ratio: 3 });
-  expect(turns).toBe('hp'.repeat(8));
+  expect(await alternate('work', side('h', 2), side('p', 6), { shortcuts: side('s', 4), rounds: 1 })).toEqual(
+    { work: 'work', unit: 'ms', hilum: 2, peer: 6, ratio: 3, shortcuts: { peer: 4, ratio: 2 } },
+  );
+  expect(turns).toBe('hpshps');
 });
 
 test('bench measures every row, and claims no ratio without a peer', async () => {
   const { code, lines } = await hilum('bench', '--json', '--device', 'cpu', '--files', '12', SAMPLE_IMAGE);
-  expect([code, lines.map(({ unit }) => unit)]).toEqual([0, ['ms', 'ms', 'ms', 'ms', 'MB', 'MB']]);
+  expect([code, lines.map(({ unit }) => unit)]).toEqual([0, ['ms', 'ms', 'ms', 'MB', 'MB']]);
   expect(lines.filter(({ hilum, ratio }) => hilum === 0 || ratio !== undefined)).toEqual([]);
 });
 
