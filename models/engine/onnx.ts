@@ -4,6 +4,13 @@ import type { Runner } from './runner.ts';
 import { relu } from './tf.ts';
 import { inputName, outputName, trace, type Network } from './trace.ts';
 
+let threads: number | undefined;
+
+/** Programs that this process compiles from now on use this many threads. Without a count, one for each core. */
+export function useThreads(count?: number): void {
+  threads = count;
+}
+
 async function loadRuntime(): Promise<typeof import('onnxruntime-node')> {
   // ONNX Runtime reports to Microsoft unless this is set before it loads.
   process.env.ORT_DISABLE_TELEMETRY = '1';
@@ -31,6 +38,7 @@ export async function runTraced(
   const runtime = await loadRuntime();
   const options: InferenceSession.SessionOptions = {
     logSeverityLevel: 4,
+    intraOpNumThreads: threads ?? 0,
     // A planned block would come on top of the memory that the first run took, which is never given back.
     enableMemPattern: false,
     // Its threads would otherwise spin on after a run, on the cores that are decoding the next image.
