@@ -49,6 +49,7 @@ function addTraining(train: Command): void {
     .option('--search', "search the fusion's K, L and width on the validation patients")
     .addOption(doubtOption('--uncertain'))
     .addOption(doubtOption('--blank'))
+    .option('--threads <number>', 'how many cores the networks take (default: all)', wholeNumber(1024))
     .addOption(deviceOption())
     .action(async (options: TrainCxrOptions) => (await import('./train-cxr.ts')).trainCxrCommand(options));
 

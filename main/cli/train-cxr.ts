@@ -3,6 +3,7 @@ import { paperRecipe } from '../../models/cxr/paper.ts';
 import { Recipe, type ArchitectureName } from '../../models/cxr/recipe.ts';
 import type { Search } from '../../models/cxr/training/search.ts';
 import { chooseDevice } from '../../models/engine/device.ts';
+import { useThreads } from '../../models/engine/onnx.ts';
 import { readManifest } from '../../models/packs/manifest.ts';
 import { trainCxr, type TrainingRun } from '../training/cxr.ts';
 import { interval } from './evaluate.ts';
@@ -26,6 +27,7 @@ export interface TrainCxrOptions
   readonly search?: boolean;
   readonly set?: readonly string[];
   readonly checkpoint: number;
+  readonly threads?: number;
 }
 
 /** The paper gives K and L for one architecture at a time, so a mixed pack takes those of its first. */
@@ -50,6 +52,7 @@ const searchTable = ({ trials, chosen }: Search): string =>
 
 export async function trainCxrCommand(options: TrainCxrOptions): Promise<void> {
   const recipe = recipeOf(options);
+  useThreads(options.threads);
   const choice = await chooseDevice(options.device).catch(blameCall);
   noteDevice(choice);
   await trainCxr(

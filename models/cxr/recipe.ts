@@ -49,6 +49,8 @@ export const Recipe = z.strictObject({
       rate: share.default(0.003),
       decay: z.number().min(0).default(0.1),
       boxWeight: z.number().min(0).default(0.2),
+      /** How many parts stay as they are, of the stem and the four stages. The stem finds edges well as published. */
+      frozen: z.int().min(0).max(4).default(1),
     })
     .prefault({}),
   members: z

@@ -54,8 +54,6 @@ export interface Course extends Readonly<Recipe['trunk']> {
   readonly cycles: number;
   /** The share of a cycle over which the rate rises. */
   readonly warmUp: number;
-  /** How many parts stay as they are, counting the stem and then each of the four stages. At most 4. */
-  readonly frozen: number;
 }
 
 export interface Supervision {
@@ -67,7 +65,6 @@ export interface Supervision {
   readonly afterEpoch?: (epochsDone: number, network: Network) => Promise<void>;
 }
 
-/** The stem finds edges well enough as published, and holds the largest activations. */
 export const courseOf = ({ trunk, seed, preprocessing, augmentation }: Recipe): Course => ({
   ...trunk,
   seed,
@@ -75,7 +72,6 @@ export const courseOf = ({ trunk, seed, preprocessing, augmentation }: Recipe): 
   augmentation,
   cycles: 1,
   warmUp: 0.1,
-  frozen: 1,
 });
 
 const HEAD = 'head';
