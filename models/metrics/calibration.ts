@@ -1,4 +1,5 @@
 import { mean, sum } from 'd3-array';
+import { minimise, type Surface } from './newton.ts';
 
 export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
@@ -7,35 +8,41 @@ export const logit = (probability: number): number => Math.log(probability / (1 
 export interface Calibration {
   readonly slope: number;
   readonly intercept: number;
+  /** The probability that the highest scores approach. Without it, 1. */
+  readonly ceiling?: number;
   /** Only in a pack from TorchXRayVision: the output that it reports as 0.5. The result is then no probability. */
   readonly midpoint?: number;
 }
 
-export function calibrate({ slope, intercept, midpoint }: Calibration, score: number): number {
-  const output = sigmoid(slope * score + intercept);
+export function calibrate({ slope, intercept, ceiling = 1, midpoint }: Calibration, score: number): number {
+  const output = 1 / (1 / ceiling + Math.exp(-(slope * score + intercept)));
   if (midpoint === undefined) return output;
   return output < midpoint ? output / (2 * midpoint) : 1 - (1 - output) / (2 * (1 - midpoint));
 }
 
-/** A slope at or below zero would turn the ranking upside down, on the word of a few positives. */
-const SLOPES = [0.05, 10] as const;
-const INTERCEPTS = [-500, 500] as const;
-/** The precision of a normal prior that holds the slope near 1 until there are positives enough to move it. */
-const SLOPE_PRIOR = 4;
+/** ln(eᵃ + eᵇ), without overflow. */
+const logSum = (a: number, b: number): number => Math.max(a, b) + Math.log1p(Math.exp(-Math.abs(a - b)));
 
-/** Where a rising function crosses zero, or the bound nearest to that. */
-function bisect(rising: (x: number) => number, [low, high]: readonly [number, number]): number {
-  while (high - low > 1e-7) {
-    const middle = (low + high) / 2;
-    if (rising(middle) > 0) high = middle;
-    else low = middle;
-  }
-  return (low + high) / 2;
-}
+/** The logit of the calibrated probability, exact even where that rounds to 0 or 1. */
+export const calibratedLogit = ({ slope, intercept, ceiling = 1 }: Calibration, score: number): number =>
+  -logSum(-(slope * score + intercept), -logit(ceiling));
 
 /**
- * Platt scaling of logits, with his smoothed targets. The intercept then moves by Bayes' rule from the
- * sample's prevalence to `prevalence`. Cases whose label is NaN take no part.
+ * Normal priors on the log of the slope, on the logit at the mean score, and on the logit of how far the ceiling lies
+ * from the prevalence towards 1. A few dozen positives say little about the top scores, where a Brier score is won or
+ * lost, and too high a guess costs more than too low a one, most of all among sicker patients. So the centres are
+ * below the usual values, of about 1 and 0.6. test/long/calibration.test.ts measures the choice.
+ */
+const PRIORS = [
+  { centre: Math.log(0.8), spread: 0.2 },
+  { centre: 0, spread: 100 },
+  { centre: logit(0.4), spread: 0.5 },
+];
+
+/**
+ * Platt scaling of logits, with his smoothed targets, under a ceiling: where some share of true findings goes
+ * unlabelled, no score makes a label certain. The curve is for `prevalence`, and meets the sample through Bayes' rule.
+ * The fit is the posterior's mode. Cases whose label is NaN take no part.
  */
 export function fitCalibration(
   allScores: readonly number[],
@@ -50,19 +57,40 @@ export function fitCalibration(
   const targets = labels.map((label) =>
     label ? (positives + 1) / (positives + 2) : 1 / (labels.length - positives + 2),
   );
-  // The loss is convex, so each parameter is where its derivative crosses zero.
-  const error = (fit: Calibration, i: number): number => calibrate(fit, scores[i]) - targets[i];
-  const bestAt = (slope: number): Calibration => ({
-    slope,
-    intercept: bisect((intercept) => sum(scores, (_, i) => error({ slope, intercept }, i)), INTERCEPTS),
+  const enrichment = logit(sum(targets) / targets.length) - logit(prevalence);
+  const middle = sum(scores) / scores.length;
+
+  const curveAt = ([logSlope, level, room]: readonly number[]): Required<Omit<Calibration, 'midpoint'>> => ({
+    slope: Math.exp(logSlope),
+    intercept: level - Math.exp(logSlope) * middle,
+    ceiling: prevalence + (1 - prevalence) * sigmoid(room),
   });
-  const { slope, intercept } = bestAt(
-    bisect((slope) => {
-      const fit = bestAt(slope);
-      return sum(scores, (score, i) => score * error(fit, i)) + SLOPE_PRIOR * (slope - 1);
-    }, SLOPES),
-  );
-  return { slope, intercept: intercept + logit(prevalence) - logit(mean(targets) ?? prevalence) };
+
+  function posteriorAt(point: readonly number[]): Surface {
+    const curve = curveAt(point);
+    const gradient = PRIORS.map(({ centre, spread }, j) => (point[j] - centre) / spread ** 2);
+    const curvature = PRIORS.map(({ spread }, j) => PRIORS.map((_, k) => Number(j === k) / spread ** 2));
+    let loss = sum(PRIORS, ({ centre, spread }, j) => ((point[j] - centre) / spread) ** 2 / 2);
+    for (const [i, score] of scores.entries()) {
+      const odds = calibratedLogit(curve, score) + enrichment;
+      const fitted = sigmoid(odds);
+      const unbent = sigmoid(logit(curve.ceiling) - curve.slope * score - curve.intercept);
+      const derivatives = [
+        unbent * curve.slope * (score - middle),
+        unbent,
+        ((1 - unbent) * sigmoid(point[2])) / curve.ceiling,
+      ];
+      loss += logSum(0, odds) - targets[i] * odds;
+      for (let j = 0; j < derivatives.length; j++) {
+        gradient[j] += (fitted - targets[i]) * derivatives[j];
+        for (let k = 0; k < derivatives.length; k++)
+          curvature[j][k] += fitted * (1 - fitted) * derivatives[j] * derivatives[k];
+      }
+    }
+    return { loss, gradient, curvature };
+  }
+
+  return curveAt(minimise(posteriorAt, [PRIORS[0].centre, logit(prevalence), PRIORS[2].centre]));
 }
 
 /** The lowest threshold that at least `specificity` of the negatives do not exceed. */

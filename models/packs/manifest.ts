@@ -15,6 +15,7 @@ const Finding = z.object({
   calibration: z.object({
     slope: z.number().positive(),
     intercept: z.number(),
+    ceiling: z.number().gt(0).max(1).optional(),
     midpoint: z.number().gt(0).lt(1).optional(),
   }),
   /** The operating point: a calibrated probability above it is flagged. */

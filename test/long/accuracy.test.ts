@@ -1,4 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { BUNDLED_PACK } from '../../main/locations.ts';
+import { readManifest } from '../../models/packs/manifest.ts';
 import { hilum, logitGap } from '../hilum.ts';
 import { DEVICE } from '../models/engine/oracle.ts';
 import { noShared, shared } from '../shared.ts';
@@ -22,8 +24,9 @@ test.skipIf(noShared)('the coding pack meets its floor on the test patients', as
 });
 
 describe.skipIf(noShared)('the screening pack', () => {
-  test('meets its floor on the test patients', async () => {
-    const { code, lines } = await hilum(
+  let evaluated;
+  beforeAll(async () => {
+    evaluated = await hilum(
       'evaluate',
       '--json',
       '--images',
@@ -31,6 +34,10 @@ describe.skipIf(noShared)('the screening pack', () => {
       '--labels',
       shared('cxr/test.csv'),
     );
+  }, 900_000);
+
+  test('meets its floor on the test patients', () => {
+    const { code, lines } = evaluated;
     const [{ mean, findings, images, notScreened }] = lines;
     const aucOf = (name) => findings.find(({ finding }) => finding === name).auc.fusion.value;
     expect(code).toBe(0);
@@ -39,6 +46,16 @@ describe.skipIf(noShared)('the screening pack', () => {
     expect(aucOf('Effusion')).toBeGreaterThanOrEqual(0.8);
     expect(aucOf('Cardiomegaly')).toBeGreaterThanOrEqual(0.85);
     expect(mean.gain.fusion.value).toBeGreaterThanOrEqual(-0.005);
+  });
+
+  test('gives each proven finding a Brier score below that of always predicting its prevalence', async () => {
+    const [{ findings }] = evaluated.lines;
+    const proven = (await readManifest(BUNDLED_PACK)).manifest.findings.filter(({ proven }) => proven);
+    expect(proven.map(({ name }) => name)).toContain('Pneumothorax');
+    for (const { name, prevalence } of proven) {
+      const { brier } = findings.find(({ finding }) => finding === name);
+      expect.soft(brier.pack.value, name).toBeLessThan(prevalence * (1 - prevalence));
+    }
   });
 
   test.runIf(DEVICE === 'gpu')('scores the same on a GPU', async () => {

@@ -1,9 +1,6 @@
 // The fusion on five DenseNets' published scores, fitted on each half of the patients and measured on the other.
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
-import Papa from 'papaparse';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { interval } from '../../main/cli/evaluate.ts';
 import { scoresOf, splitByPatient } from '../../models/cxr/cases.ts';
@@ -15,26 +12,12 @@ import { Recipe } from '../../models/cxr/recipe.ts';
 import { fitFusion } from '../../models/cxr/training/fusion.ts';
 import { mapValues, take } from '../../models/engine/arrays.ts';
 import { constant, runOnce } from '../../models/engine/program.ts';
-import { logit } from '../../models/metrics/calibration.ts';
-import { noShared, shared } from '../shared.ts';
+import { noShared } from '../shared.ts';
 import { python } from './oracle.ts';
+import { MEMBERS, readPredictions } from './predictions.ts';
 
-const MEMBERS = 5;
-
-function readPredictions() {
-  const text = gunzipSync(readFileSync(shared('cxr/predictions.csv.gz'))).toString();
-  const [header, ...rows] = Papa.parse(text, { skipEmptyLines: true }).data;
-  const findings = header.filter((name) => name.startsWith('m1_')).map((name) => name.slice(3));
-  const cases = rows.map(([, patient, present]) => ({
-    patient,
-    labels: findings.map((finding) => Number(present.split('|').includes(finding))),
-  }));
-  // Rounding to three digits has made a few scores 1.
-  const data = Float32Array.from(
-    rows.flatMap((row) => row.slice(3)),
-    (score) => logit(Math.min(Number(score), 0.9995)),
-  );
-  const logits = { shape: [cases.length, MEMBERS, findings.length], data };
+function readHalves() {
+  const { findings, cases, logits } = readPredictions();
   const halves = splitByPatient(cases, [1, 1], 'predictions').map((indices) => ({
     cases: indices.map((index) => cases[index]),
     logits: take(logits, indices),
@@ -63,7 +46,7 @@ describe.skipIf(noShared).each([0, 1])('the default fusion, fitted on half %i', 
   }
 
   beforeAll(async () => {
-    const read = readPredictions();
+    const read = readHalves();
     [findings, fitting, heldOut] = [read.findings, read.halves[half], read.halves[1 - half]];
     const edges = strongestEdges(describePopulation(fitting.cases).kappa, recipe.fusion.neighbours);
     const onHeldOut = async (method) =>

@@ -4,7 +4,7 @@ import { mapValues, row } from '../../engine/arrays.ts';
 import { compile, constant, type Program } from '../../engine/program.ts';
 import * as tf from '../../engine/tf.ts';
 import type { Network } from '../../engine/trace.ts';
-import { calibrate } from '../../metrics/calibration.ts';
+import { calibrate, calibratedLogit } from '../../metrics/calibration.ts';
 import type { Pack } from '../../packs/pack.ts';
 import { plainAverage, VIEWS } from '../ensemble.ts';
 import type { Explanation, FindingExplanation } from '../explanation.ts';
@@ -64,7 +64,11 @@ export function createExplainer(pack: Pack): (pass: Pass, scores: Scores) => Pro
             .filter(({ from, to }) => to === index && isShown(findings[from]))
             .map(({ from }) => ({
               name: findings[from].name,
-              moved: rounded(calibration.slope * (logits.fusion[index] - row(without, from).data[index]), 5),
+              moved: rounded(
+                calibratedLogit(calibration, logits.fusion[index]) -
+                  calibratedLogit(calibration, row(without, from).data[index]),
+                5,
+              ),
             }));
           return {
             name,

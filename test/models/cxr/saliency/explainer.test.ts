@@ -110,7 +110,8 @@ test.each(['residual', 'literal'])(
         const { without } = await eager((inputs) => ({ without: fused(inputs.logits) }), {
           logits: { ...logits, data },
         });
-        const moved = index === 1 ? 0 : calibration.slope * (fusion.data[index] - without.data[index]);
+        const [own, usual] = [fusion, without].map(({ data }) => logit(calibrate(calibration, data[index])));
+        const moved = index === 1 ? 0 : own - usual;
         expect(neighbours[place].moved).toBeCloseTo(moved, 2);
       }
     }
