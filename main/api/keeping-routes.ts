@@ -1,13 +1,10 @@
 // Backups, retention, and deleting a patient. No request names a path, and none carries a key.
 import { finished, Readable } from 'node:stream';
 import { Hono } from 'hono';
-import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { Admitted } from '../access/door.ts';
-import type { Deleted } from '../keeping/deletion.ts';
 import { findExpired } from '../keeping/retention.ts';
 import { Retention } from '../keeping/settings.ts';
-import { refused } from '../refusal.ts';
 import type { Services } from '../services.ts';
 import { findPatients } from '../store/deletions/patients.ts';
 import { checked } from './requests.ts';
@@ -23,20 +20,6 @@ const Search = z.strictObject({
 const Deletion = z.strictObject({ records: z.array(z.uuid()).min(1) });
 
 export function keepingRoutes({ db, folder, keeper, tuning }: Services) {
-  // Or one deletion would resume fine-tuning in the middle of the next.
-  const inTurn = pLimit(1);
-
-  async function deletePatient(records: readonly string[]): Promise<Deleted> {
-    // A run would write what it has in memory back into the cache.
-    const training = tuning.run()?.state === 'running';
-    if (training) await tuning.pause().catch(refused);
-    try {
-      return await keeper.deletePatient(records);
-    } finally {
-      if (training && tuning.run()?.state === 'paused') await tuning.resume();
-    }
-  }
-
   return (
     new Hono<Admitted>()
       .get('/backups', async (context) => context.json(await keeper.backups.state()))
@@ -73,7 +56,7 @@ export function keepingRoutes({ db, folder, keeper, tuning }: Services) {
       })
 
       .post('/patients/deletions', checked('json', Deletion), async (context) =>
-        context.json(await inTurn(deletePatient, context.req.valid('json').records)),
+        context.json(await tuning.atRest(() => keeper.deletePatient(context.req.valid('json').records))),
       )
   );
 }

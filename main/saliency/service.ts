@@ -7,7 +7,7 @@ import { Missing } from '../refusal.ts';
 import type { Screening } from '../screening/service.ts';
 import type { Site } from '../site.ts';
 import type { Database } from '../store/database.ts';
-import { keepEvidence } from '../store/studies/jobs.ts';
+import { keepEvidence, latestResult } from '../store/studies/jobs.ts';
 import { readExplanation } from '../store/studies/read.ts';
 import type { Shelf } from '../tuning/packs/shelf.ts';
 import type { Supervisor } from '../worker/supervisor.ts';
@@ -32,12 +32,7 @@ export interface Saliency {
 
 /** The pack that gave an image its latest scores. */
 async function scoredBy(db: Database, hash: string): Promise<string | undefined> {
-  const result = await db
-    .selectFrom('result')
-    .select(['pack', 'status'])
-    .where('instance', '=', hash)
-    .orderBy('number', 'desc')
-    .executeTakeFirst();
+  const result = await latestResult(db, hash);
   return result?.status === 'screened' ? result.pack : undefined;
 }
 

@@ -48,6 +48,8 @@ export interface Tuning {
   pause(): Promise<void>;
   resume(): Promise<void>;
   cancel(): Promise<void>;
+  /** No run goes on, starts or resumes until `deletion` has ended: it would write a patient back into its cache. */
+  atRest<Result>(deletion: () => Promise<Result>): Promise<Result>;
   stop(): Promise<void>;
 }
 
@@ -186,6 +188,15 @@ export async function startTuning(site: Site, shelf: Shelf, options: TuningOptio
         if (run.state === 'running') return;
         await enter(run, 'running');
         launch(run);
+      }),
+    atRest: (deletion) =>
+      inTurn(async () => {
+        await halt();
+        try {
+          return await deletion();
+        } finally {
+          if (run?.state === 'running') launch(run);
+        }
       }),
     stop: () => inTurn(halt),
   };

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Header } from '../../dicom/header.ts';
 import type { Database } from '../database.ts';
 import { fold } from '../search.ts';
-import { enqueue, latestStatus, makeLive } from './jobs.ts';
+import { enqueue, latestResult, makeLive } from './jobs.ts';
 import { relist } from './listing.ts';
 import { patientFor } from './patients.ts';
 import { bit } from './schema.ts';
@@ -135,7 +135,7 @@ export const recordArrival = (
   db.transaction().execute(async (transaction) => {
     const known = await knownInstance(transaction, arrival);
     const { hash, study } = known ?? { ...arrival, study: await newInstance(transaction, arrival, now) };
-    if (!known || (await latestStatus(transaction, hash)) === 'refused')
+    if (!known || (await latestResult(transaction, hash))?.status === 'refused')
       await enqueue(transaction, hash, arrival.bulk);
     await learnFrom(transaction, study, arrival, now);
     await relist(transaction, [study]);

@@ -42,19 +42,16 @@ export async function nextJob(db: Database): Promise<string | undefined> {
   return job?.instance;
 }
 
-const latest = (
+export const latestResult = (
   db: Database,
   instance: string,
-): Promise<Pick<Tables['result'], 'number' | 'status'> | undefined> =>
+): Promise<Pick<Tables['result'], 'number' | 'status' | 'pack'> | undefined> =>
   db
     .selectFrom('result')
-    .select(['number', 'status'])
+    .select(['number', 'status', 'pack'])
     .where('instance', '=', instance)
     .orderBy('number', 'desc')
     .executeTakeFirst();
-
-export const latestStatus = async (db: Database, instance: string): Promise<Result['status'] | undefined> =>
-  (await latest(db, instance))?.status;
 
 export async function keepEvidence(
   db: Database,
@@ -76,7 +73,7 @@ export const finishJob = (db: Database, instance: string, { evidence, ...result 
   db.transaction().execute(async (transaction) => {
     const study = await studyOfInstance(transaction, instance);
     if (study === undefined) return; // It was deleted while it was being screened.
-    const number = ((await latest(transaction, instance))?.number ?? 0) + 1;
+    const number = ((await latestResult(transaction, instance))?.number ?? 0) + 1;
     const findings = JSON.stringify(result.findings);
     await transaction
       .insertInto('result')
