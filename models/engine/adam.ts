@@ -73,9 +73,17 @@ export interface Optimiser<Input extends string> {
   step(batch: Readonly<Record<Input, NdArray>>, step: number, rate: number): Promise<number>;
   read(): Promise<Arrays>;
   /** Goes on from another state of the same shapes. */
-  reset(state: Arrays): void;
+  reset(state: Arrays): Promise<void>;
   release(): Promise<void>;
 }
+
+/** PyTorch's filters are [output, input, height, width]. Between steps they lie as TensorFlow.js convolves with them. */
+const turned =
+  (axes: number[]) =>
+  (state: Weights): Weights =>
+    mapValues(state, (value) => (value.rank === 4 ? tf.transpose(value, axes) : value));
+const toWorkingOrder = turned([2, 3, 1, 0]);
+const toStoredOrder = turned([3, 2, 0, 1]);
 
 /** Compiles a whole training step as one program. The state stays on the device between steps. */
 export async function createOptimiser<Input extends string>(
@@ -83,19 +91,21 @@ export async function createOptimiser<Input extends string>(
   initial: Arrays,
   device: Device,
 ): Promise<Optimiser<Input>> {
-  const stateShapes = mapValues(under('state', initial), ({ shape }) => shape);
+  const first = await runOnce(toWorkingOrder, initial, device);
+  const stateShapes = mapValues(under('state', first), ({ shape }) => shape);
   const program = await compile<string, string, `state.${string}`>(
     (inputs) => {
-      const { loss, state } = adamStep(objective, within('state', inputs), inputs, inputs.schedule);
-      return { loss, ...under('state', state) };
+      const before = toStoredOrder(within('state', inputs));
+      const { loss, state } = adamStep(objective, before, inputs, inputs.schedule);
+      return { loss, ...under('state', toWorkingOrder(state)) };
     },
     { ...stateShapes, ...objective.batchShapes, schedule: [3] },
     device,
     Object.keys(stateShapes) as `state.${string}`[],
   );
 
-  let state: Readonly<Record<string, NdArray | Resident>> = initial;
-  const reset = (next: typeof state): void => {
+  let state: Readonly<Record<string, NdArray | Resident>> = first;
+  const replace = (next: typeof state): void => {
     for (const value of Object.values(state)) if ('dispose' in value) value.dispose();
     state = next;
   };
@@ -106,16 +116,16 @@ export async function createOptimiser<Input extends string>(
         data: Float32Array.of(rate, 1 - BETA_1 ** (step + 1), 1 - BETA_2 ** (step + 1)),
       };
       const outputs = await program.run({ ...under('state', state), ...batch, schedule });
-      reset(within('state', outputs));
+      replace(within('state', outputs));
       const [loss] = outputs.loss.data;
       if (!Number.isFinite(loss)) throw new Error(`Training diverged at step ${step + 1}. Try a lower rate.`);
       return loss;
     },
     // The Node binding cannot download a GPU buffer, but a program can take one in and give it back.
-    read: () => runOnce((inputs) => inputs, state, device),
-    reset,
+    read: () => runOnce(toStoredOrder, state, device),
+    reset: async (next) => replace(await runOnce(toWorkingOrder, next, device)),
     async release() {
-      reset({});
+      replace({});
       await program.release();
     },
   };

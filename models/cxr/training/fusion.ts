@@ -79,7 +79,7 @@ export async function fitFusion(
   async function train(indices: readonly number[], stops: readonly number[]): Promise<Arrays[]> {
     const batchAt = batches(indices, batch, `fusion ${seed}`);
     const snapshots: Arrays[] = [];
-    optimiser.reset(start);
+    await optimiser.reset(start);
     let step = 0;
     for (const stop of stops) {
       for (; step < stop; step++)

@@ -78,7 +78,7 @@ export async function trainMembers(
     const batchAt = batches(training, batch, `members ${seed} ${fold}`);
     const steps = epochsPerCycle * stepsPerEpoch(training.length, batch);
     const candidates: (Member & { auc: number })[] = [];
-    optimiser.reset(start);
+    await optimiser.reset(start);
     for (const cycle of range(cycles)) {
       for (const step of range(cycle * steps, (cycle + 1) * steps)) {
         const chosen = batchAt(step);

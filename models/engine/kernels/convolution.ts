@@ -4,41 +4,29 @@ import { dense, NCHW, reshape, transpose, whole, type Value } from '../layout.ts
 import type * as tf from '../tf.ts';
 import type { Kernels } from './kernel.ts';
 import { spread, taps, toImages, toRows } from './pixels.ts';
-import { matMul, reduce, swapLastAxes } from './reduction.ts';
+import { matMul, sumOfProducts, swapLastAxes } from './reduction.ts';
 import { convolutionSweep, onnxWindow, type Convolution, type Sweep } from './sweep.ts';
 import { suitsWinograd, winograd } from './winograd.ts';
-
-/** With fewer weights than this, a GPU is kept busy only by one product for each row of the image. */
-const SMALL_FILTER = 2 ** 15;
 
 /** Any convolution, as a product with the matrix whose rows are the patches under the window. */
 function byPatches(graph: Graph, sweep: Sweep): Convolution {
   const [batch, height, width, outputs] = sweep.output;
   const [area, inputs] = [sweep.window[0] * sweep.window[1], sweep.input[3]];
   const places = height * width * batch;
-  const patches = (x: Value): Value => transpose(taps(graph, x, sweep), [1, 2, 0, 3]);
-  const matrix = (filter: Value): Value =>
-    reshape(graph, transpose(filter, [3, 0, 1, 2]), [outputs, area * inputs]);
+  const patches = (x: Value): Value =>
+    reshape(graph, transpose(taps(graph, x, sweep), [1, 2, 0, 3]), [places, area * inputs]);
+  const errors = (dy: Value): Value => reshape(graph, toRows(graph, dy), [places, outputs]);
   return {
     forward(x, filter) {
-      const rows = reshape(graph, patches(x), [places, area * inputs]);
-      return toImages(graph, matMul(graph, rows, swapLastAxes(matrix(filter))), sweep.output);
+      const weights = reshape(graph, filter, [area * inputs, outputs]);
+      return toImages(graph, matMul(graph, patches(x), weights), sweep.output);
     },
     inputGradient(dy, filter) {
-      const errors = reshape(graph, toRows(graph, dy), [places, outputs]);
-      const weights = transpose(reshape(graph, matrix(filter), [outputs, area, inputs]), [1, 0, 2]);
-      return spread(graph, matMul(graph, errors, weights), sweep);
+      const weights = swapLastAxes(reshape(graph, filter, [area, inputs, outputs]));
+      return spread(graph, matMul(graph, errors(dy), weights), sweep);
     },
-    filterGradient(x, dy) {
-      const groups = area * inputs * outputs < SMALL_FILTER ? height : 1;
-      const products = matMul(
-        graph,
-        swapLastAxes(reshape(graph, toRows(graph, dy), [groups, places / groups, outputs])),
-        reshape(graph, patches(x), [groups, places / groups, area * inputs]),
-      );
-      const total = reduce(graph, 'ReduceSum', products, [0]);
-      return transpose(reshape(graph, total, [outputs, ...sweep.window, inputs]), [1, 2, 3, 0]);
-    },
+    filterGradient: (x, dy) =>
+      reshape(graph, sumOfProducts(graph, patches(x), errors(dy)), [...sweep.window, inputs, outputs]),
   };
 }
 

@@ -1,19 +1,20 @@
+import { sizeOf } from '../arrays.ts';
 import type { Graph } from '../graph.ts';
 import { dense, natural, reshape, transpose, whole, type Value } from '../layout.ts';
 import * as tf from '../tf.ts';
 import type { Kernel, Kernels } from './kernel.ts';
 
 /**
- * Reduces one run of neighbouring axes at a time, and over images last. Batch statistics then read memory in
- * order, add up fewer terms at once, and give a GPU a job for every image and channel rather than one a channel.
+ * Reduces one run of neighbouring axes at a time. An image's outermost axis goes alone and first: batch statistics
+ * then read memory in order, add up fewer terms at once, and give a GPU a job for every number in a row.
  */
 export function reduce(graph: Graph, opType: string, x: Value, axes: readonly number[]): Value {
   const runs: number[][] = [];
   x.order.forEach((axis, position) => {
     if (!axes.includes(axis) || x.shape[axis] === 1) return;
-    if (axis === 0 && x.shape.length === 4) runs.push([position]);
-    else if (runs.at(0)?.at(-1) === position - 1) runs[0].push(position);
-    else runs.unshift([position]);
+    const run = runs.at(-1);
+    if (run?.at(-1) === position - 1 && !(position === 1 && x.shape.length === 4)) run.push(position);
+    else runs.push([position]);
   });
   const name = runs.reduce(
     (input, run) => graph.node(opType, [input, graph.integers(run)], { keepdims: 1 }),
@@ -41,6 +42,26 @@ export function matMul(graph: Graph, a: Value, b: Value): Value {
 export function swapLastAxes(x: Value): Value {
   const rank = x.shape.length;
   return transpose(x, [...natural(rank - 2), rank - 1, rank - 2]);
+}
+
+/** How many numbers a product should make, for a GPU to be kept busy by it. */
+const ENOUGH_SUMS = 2 ** 20;
+const FEWEST_TERMS = 512;
+
+/** aᵀ b, for matrices with many rows. Where the result is small, stretches of the rows are multiplied apart. */
+export function sumOfProducts(graph: Graph, a: Value, b: Value): Value {
+  const [outer, rows] = [a.shape.slice(0, -2), a.shape[a.shape.length - 2]];
+  const shape = [...outer, ...a.shape.slice(-1), ...b.shape.slice(-1)];
+  let parts = Math.max(Math.floor(Math.min(ENOUGH_SUMS / sizeOf(shape), rows / FEWEST_TERMS)), 1);
+  while (rows % parts > 0) parts--;
+  const count = sizeOf(outer);
+  const [left, right] = [a, b].map((x) =>
+    reshape(graph, x, [count * parts, rows / parts, ...x.shape.slice(-1)]),
+  );
+  const products = matMul(graph, swapLastAxes(left), right);
+  if (parts === 1) return reshape(graph, products, shape);
+  const apart = reshape(graph, products, [count, parts, sizeOf(shape) / count]);
+  return reshape(graph, reduce(graph, 'ReduceSum', apart, [1]), shape);
 }
 
 export const reductions: Kernels = {

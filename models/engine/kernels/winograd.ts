@@ -4,10 +4,10 @@ import { cross, least, range } from 'd3-array';
 import { inverse, Matrix } from 'ml-matrix';
 import type { Shape } from '../arrays.ts';
 import type { Graph } from '../graph.ts';
-import { dense, reshape, transpose, type Value } from '../layout.ts';
+import { dense, reshape, type Value } from '../layout.ts';
 import { combine } from './elementwise.ts';
 import { gather, grid, pixelAt, toImages, toRows } from './pixels.ts';
-import { matMul, reduce, swapLastAxes } from './reduction.ts';
+import { matMul, reduce, sumOfProducts, swapLastAxes } from './reduction.ts';
 import type { Convolution, Sweep } from './sweep.ts';
 
 /** Where the polynomials are evaluated, beside infinity. Small points of both signs keep rounding low. */
@@ -16,9 +16,9 @@ const POINTS = [0, 1, -1, 2, -0.5];
 export const suitsWinograd = ({ window, strides }: Sweep): boolean =>
   window.every((length) => length === 3) && strides.every((stride) => stride === 1);
 
-/** The side of the tile that needs the fewest products. */
+/** The side of the tile that needs the fewest products. Of two that tie, the smaller has the cheaper transforms. */
 const tileFor = ({ output: [, height, width] }: Sweep): number =>
-  least([4, 3, 2], (tile) => Math.ceil(height / tile) * Math.ceil(width / tile) * (tile + 2) ** 2) ?? 4;
+  least([2, 3, 4], (tile) => Math.ceil(height / tile) * Math.ceil(width / tile) * (tile + 2) ** 2) ?? 4;
 
 /** Takes a polynomial of `terms` coefficients to its values at the tile's points. */
 const evaluation = (tile: number, terms: number): Matrix =>
@@ -68,11 +68,11 @@ function cut(graph: Graph, x: Value, tiling: Tiling, matrix: Matrix): Value {
 const inputPoints = (graph: Graph, x: Value, tiling: Tiling): Value =>
   cut(graph, x, tiling, inverse(evaluation(tiling.tile, tiling.tile + 2)).transpose());
 
-/** [point, output, input], or [point, 1, channel] for a depthwise filter. */
+/** [point, input, output] */
 function filterPoints(graph: Graph, filter: Value, tile: number): Value {
   const [, , inputs, outputs] = filter.shape;
-  const squares = swapLastAxes(reshape(graph, transpose(filter, [3, 2, 0, 1]), [outputs * inputs, 9]));
-  return reshape(graph, transform(graph, evaluation(tile, 3), squares), [(tile + 2) ** 2, outputs, inputs]);
+  const squares = reshape(graph, filter, [9, inputs * outputs]);
+  return reshape(graph, transform(graph, evaluation(tile, 3), squares), [(tile + 2) ** 2, inputs, outputs]);
 }
 
 function assemble(graph: Graph, products: Value, tiling: Tiling): Value {
@@ -106,8 +106,8 @@ export function winograd(graph: Graph, sweep: Sweep, depthwise: boolean): Convol
   const filtered = (x: Value, filter: Value, tiling: Tiling): Value => {
     const [data, weights] = [inputPoints(graph, x, tiling), filterPoints(graph, filter, tile)];
     const products = depthwise
-      ? combine(graph, 'Mul', data, weights)
-      : matMul(graph, data, tiling.turned ? weights : swapLastAxes(weights));
+      ? combine(graph, 'Mul', data, swapLastAxes(weights))
+      : matMul(graph, data, tiling.turned ? swapLastAxes(weights) : weights);
     return assemble(graph, products, tiling);
   };
   return {
@@ -117,15 +117,15 @@ export function winograd(graph: Graph, sweep: Sweep, depthwise: boolean): Convol
       const data = inputPoints(graph, x, forwards);
       const errors = cut(graph, dy, { ...forwards, before: [0, 0] }, evaluation(tile, tile));
       const points = depthwise
-        ? reduce(graph, 'ReduceSum', combine(graph, 'Mul', errors, data), [1])
-        : matMul(graph, swapLastAxes(errors), data);
-      const [count, outputs, inputs] = points.shape;
+        ? swapLastAxes(reduce(graph, 'ReduceSum', combine(graph, 'Mul', errors, data), [1]))
+        : sumOfProducts(graph, data, errors);
+      const [count, inputs, outputs] = points.shape;
       const squares = transform(
         graph,
         evaluation(tile, 3).transpose(),
-        reshape(graph, points, [count, outputs * inputs]),
+        reshape(graph, points, [count, inputs * outputs]),
       );
-      return transpose(reshape(graph, swapLastAxes(squares), [outputs, inputs, 3, 3]), [2, 3, 1, 0]);
+      return reshape(graph, squares, [3, 3, inputs, outputs]);
     },
   };
 }
