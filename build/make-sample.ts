@@ -15,10 +15,13 @@ const table = await readCsv(labels, (text) => parseTable(text, IMAGE_COLUMN));
 const [name = 0, age = 0, view = 0] = [IMAGE_COLUMN, ['Patient Age'], ['View Position']].map((names) =>
   table.column(names),
 );
-const rows = table.rows.filter(({ cells }) => Number(cells[age]) >= 18 && cells[view] === 'PA');
+const rows: (readonly string[])[] = [];
+table.eachRow((cells) => {
+  if (Number(cells[age]) >= 18 && cells[view] === 'PA') rows.push(cells);
+});
 
 const mean = new Float64Array(SIDE * SIDE);
-for (const { cells } of rows) {
+for (const cells of rows) {
   const square = await toSquare(await openImage(await readFile(join(images, cells[name]))).decode(), SIDE);
   for (let i = 0; i < mean.length; i++) mean[i] += square[i] / rows.length;
 }

@@ -1,5 +1,5 @@
 // Label files: NIH's form, with a list of findings in one column, or CheXpert's or a plain one, with a column for each.
-import { greatest, groups, rollups } from 'd3-array';
+import { greatest, groups } from 'd3-array';
 import type { Case } from '../../models/cxr/cases.ts';
 import { Refusal } from '../refusal.ts';
 import { DEMOGRAPHIC_COLUMNS, demographicsIn } from './demographics.ts';
@@ -64,16 +64,13 @@ function listForm(table: Table, place: number): Form {
       .split(/[|;,]/)
       .map((name) => name.trim())
       .filter(keyOf);
-  const mentions = table.rows.flatMap(({ cells }) => namesIn(cells.at(place) ?? ''));
-  const findings = groups(mentions, keyOf)
+  const mentions = new Map<string, number>();
+  table.eachRow((cells) => {
+    for (const name of namesIn(cells.at(place) ?? '')) mentions.set(name, (mentions.get(name) ?? 0) + 1);
+  });
+  const findings = groups(mentions, ([name]) => keyOf(name))
     .filter(([key]) => key !== NO_FINDING)
-    .map(
-      ([, spellings]) =>
-        greatest(
-          rollups(spellings, (uses) => uses.length, String),
-          ([, uses]) => uses,
-        )?.[0] ?? '',
-    )
+    .map(([, spellings]) => greatest(spellings, ([, uses]) => uses)?.[0] ?? '')
     .sort(alphabetically);
   const keys = findings.map(keyOf);
   return {
@@ -94,21 +91,21 @@ function binaryOf(cell: string): number | undefined {
   return [0, 1].find((label) => label === numberOf(cell));
 }
 
-function columnForm(
-  { header, rows }: Table,
-  reserved: readonly string[],
-  { uncertain, blank }: Doubts,
-): Form {
+function columnForm(table: Table, reserved: readonly string[], { uncertain, blank }: Doubts): Form {
+  const { header } = table;
   // By majority, so that one mistyped cell costs its row and not the whole finding.
-  const places = [...header.keys()].filter((place) => {
-    if (reserved.includes(keyOf(header[place]))) return false;
-    if (blank && CHEXPERT_FINDINGS.includes(keyOf(header[place]))) return true;
-    const filled = rows.map(({ cells }) => cells.at(place) ?? '').filter(Boolean);
-    const binary = filled.filter(
-      (cell) => binaryOf(cell) !== undefined || /^[-−]?[01]([.,]0+)?(\s|$)/.test(cell),
-    );
-    return binary.length > filled.length / 2;
+  const votes = header.map(() => 0);
+  const candidates = [...header.keys()].filter((place) => !reserved.includes(keyOf(header[place])));
+  table.eachRow((cells) => {
+    for (const place of candidates) {
+      const cell = cells.at(place);
+      if (cell)
+        votes[place] += /^[-−]?[01]([.,]0+)?(\s|$)/.test(cell) || binaryOf(cell) !== undefined ? 1 : -1;
+    }
   });
+  const places = candidates.filter(
+    (place) => votes[place] > 0 || (blank && CHEXPERT_FINDINGS.includes(keyOf(header[place]))),
+  );
   places.sort((a, b) => alphabetically(header[a], header[b]));
   const doubtful = (cell: string): Reading | undefined =>
     cell === '' ? blank : numberOf(cell) === -1 ? uncertain : undefined;
@@ -140,12 +137,13 @@ function formOf(table: Table, inFolders: boolean, doubts: Doubts): Form & Pick<L
 export function parseLabels(text: string, file: string, doubts: Doubts = {}): Labels {
   const table = parseTable(text, IMAGE_COLUMN);
   const [imageAt = 0, patientAt] = [IMAGE_COLUMN, PATIENT_COLUMN].map((names) => table.column(names));
-  if (table.rows.length === 0) throw new Refusal('There are no rows below the header.');
-  if (
-    patientAt === undefined &&
-    !table.rows.some(({ cells }) => PATIENT_FOLDER.test(cells.at(imageAt) ?? ''))
-  )
-    throw new Refusal('There is no "Patient ID" column, which splits and intervals need.');
+  const seen = { row: false, patient: patientAt !== undefined };
+  table.eachRow((cells) => {
+    seen.row = true;
+    seen.patient ||= PATIENT_FOLDER.test(cells.at(imageAt) ?? '');
+  });
+  if (!seen.row) throw new Refusal('There are no rows below the header.');
+  if (!seen.patient) throw new Refusal('There is no "Patient ID" column, which splits and intervals need.');
   const form = formOf(table, patientAt === undefined, doubts);
   if (form.findings.length === 0)
     throw new Refusal(
@@ -158,22 +156,27 @@ export function parseLabels(text: string, file: string, doubts: Doubts = {}): La
   const { items, problems } = readRows(table, file, (cell): LabelledImage | undefined => {
     const image = cell(imageAt);
     if (!image) throw new Refusal('it names no image');
-    const { lateral, ...about } = demographics(cell);
+    const { lateral, sex, age, view } = demographics(cell);
     if (lateral || /view\d+_lateral\.\w+$/i.test(image)) return undefined;
     const patient = patientAt === undefined ? PATIENT_FOLDER.exec(image)?.[1] : cell(patientAt);
     if (!patient) throw new Refusal('it names no patient');
     const read = form.labelsOf(cell);
-    const labels = sets.get(read.join()) ?? read;
-    sets.set(labels.join(), labels);
-    return { image, patient: patientKey(patient), labels, ...about };
+    const key = read.join('');
+    const labels = sets.get(key) ?? read;
+    sets.set(key, labels);
+    return { image, patient: patientKey(patient), labels, sex, age, view };
   });
   const frontal = items.filter((item) => item !== undefined);
-  const said = ({ patient, labels }: Case): string => `${patient} ${labels.join()}`;
-  const cases = groups(frontal, ({ image }) => image).flatMap(([image, [first, ...repeats]]) => {
-    if (repeats.every((repeat) => said(repeat) === said(first))) return [first];
+  const byImage = new Map<string, LabelledImage>();
+  const disputed = new Set<string>();
+  for (const item of frontal) {
+    const first = byImage.get(item.image);
+    if (!first) byImage.set(item.image, item);
+    else if (first.patient !== item.patient || first.labels !== item.labels) disputed.add(item.image);
+  }
+  for (const image of disputed)
     problems.push({ file, reason: `${image} is left out: it is in several rows that disagree.` });
-    return [];
-  });
+  const cases = [...byImage.values()].filter(({ image }) => !disputed.has(image));
   if (cases.length === 0)
     throw new Refusal(`No row can be used. ${problems.at(0)?.reason ?? 'They are all lateral views.'}`);
   const known = [...KNOWN_COLUMNS, NO_FINDING, ...(form.form === 'NIH' ? [] : form.findings.map(keyOf))];
@@ -205,6 +208,12 @@ export const sameAs = (name: string): string => keyOf(name).replace(/^pleuraleff
 export const placeOf = (name: string, findings: readonly string[]): number =>
   [keyOf, sameAs].map((key) => findings.map(key).indexOf(key(name))).find((place) => place >= 0) ?? -1;
 
-/** The cases with only the labels at `places`, in that order. */
-export const withLabels = <Item extends Case>(cases: readonly Item[], places: readonly number[]): Item[] =>
-  cases.map((item) => ({ ...item, labels: places.map((place) => item.labels[place]) }));
+/** The cases with only the labels at `places`, in that order. Those that shared a set of labels still do. */
+export function withLabels<Item extends Case>(cases: readonly Item[], places: readonly number[]): Item[] {
+  const sets = new Map<Case['labels'], number[]>();
+  return cases.map((item) => {
+    const labels = sets.get(item.labels) ?? places.map((place) => item.labels[place]);
+    sets.set(item.labels, labels);
+    return { ...item, labels };
+  });
+}

@@ -9,6 +9,8 @@ const SEPARATORS = [',', ';', '\t', '|'];
 const TITLE_ROWS = 30;
 const LONGEST_NAME = 80;
 const MAX_TABLE_BYTES = 500e6;
+/** Papa's fast mode begins by splitting the whole text into lines. */
+const ROW_BY_ROW = { fastMode: false };
 
 /** A name without the case, spaces and punctuation that differ between one file and the next. */
 export const keyOf = (name: string): string =>
@@ -21,15 +23,10 @@ export const keyOf = (name: string): string =>
 export const numberOf = (cell: string): number =>
   cell ? Number(cell.normalize('NFKC').replace(',', '.').replace('−', '-')) : NaN;
 
-export interface Row {
-  /** As a spreadsheet numbers it. */
-  readonly number: number;
-  readonly cells: readonly string[];
-}
-
 export interface Table {
   readonly header: readonly string[];
-  readonly rows: readonly Row[];
+  /** Parses the text anew, and keeps no row: all their cells would take ten times its memory. Rows are numbered as in a spreadsheet. */
+  eachRow(visit: (cells: readonly string[], number: number) => void): void;
   /** The place of the first of these columns that the table has. */
   column(names: readonly string[]): number | undefined;
 }
@@ -40,11 +37,13 @@ export interface Problem {
   readonly reason: string;
 }
 
+const couldBeName = (cell: string): boolean => cell.length <= LONGEST_NAME && /[^\d.-]/.test(cell);
+
 /** Tells a header row by its having one of the `anchor` columns, and at least `width` columns in all. */
 export function headerTest(anchor: readonly string[], width = 2): (cells: readonly string[]) => boolean {
   const keys = anchor.map(keyOf);
   return (cells) =>
-    cells.length >= width && cells.some((cell) => cell.length <= LONGEST_NAME && keys.includes(keyOf(cell)));
+    cells.length >= width && cells.some((cell) => couldBeName(cell) && keys.includes(keyOf(cell)));
 }
 
 /** The separator under which one of the first rows is a header. Lines must end in line feeds. */
@@ -53,10 +52,10 @@ export const separatorOf = (
   isHeader: (cells: readonly string[]) => boolean,
 ): string | undefined =>
   SEPARATORS.find((delimiter) =>
-    Papa.parse<string[]>(lines, { delimiter, preview: TITLE_ROWS }).data.some(isHeader),
+    Papa.parse<string[]>(lines, { ...ROW_BY_ROW, delimiter, preview: TITLE_ROWS }).data.some(isHeader),
   );
 
-export function headerOf(cells: readonly string[]): Omit<Table, 'rows'> {
+export function headerOf(cells: readonly string[]): Omit<Table, 'eachRow'> {
   const header = cells.map((cell) => cell.trim());
   const keys = header.map(keyOf);
   const repeated = header.find((_, place) => keys[place] && keys.indexOf(keys[place]) !== place);
@@ -77,16 +76,24 @@ export function parseTable(text: string, anchor: readonly string[]): Table {
       `No header row has a column named "${anchor.join('" or "')}". The file must be CSV, in UTF-8.`,
     );
 
-  const { data, errors } = Papa.parse<string[]>(lines, { delimiter, transform: (cell) => cell.trim() });
-  const unclosed = errors.find(({ code }) => code === 'MissingQuotes');
-  if (unclosed)
-    throw new Refusal(`Row ${(unclosed.row ?? 0) + 1} opens a quotation mark that is never closed.`);
-  const start = data.findIndex(isHeader);
+  const config = { ...ROW_BY_ROW, delimiter };
+  const top = Papa.parse<string[]>(lines, { ...config, preview: TITLE_ROWS }).data;
+  const start = top.findIndex(isHeader);
   return {
-    ...headerOf(data[start]),
-    rows: data
-      .map((cells, index) => ({ number: index + 1, cells }))
-      .filter(({ number, cells }) => number > start + 1 && cells.some(Boolean) && !isHeader(cells)),
+    ...headerOf(top[start]),
+    eachRow(visit) {
+      let number = 0;
+      Papa.parse<string[]>(lines, {
+        ...config,
+        step({ data, errors }) {
+          number++;
+          if (errors.some(({ code }) => code === 'MissingQuotes'))
+            throw new Refusal(`Row ${number} opens a quotation mark that is never closed.`);
+          const cells = data.map((cell) => cell.trim());
+          if (number > start + 1 && cells.some(Boolean) && !isHeader(cells)) visit(cells, number);
+        },
+      });
+    },
   };
 }
 
@@ -106,20 +113,21 @@ export async function readCsv<Result>(path: string, parse: (text: string) => Res
 
 /** Reads each row. One that `read` refuses becomes a problem, and the rest go on. */
 export function readRows<Item>(
-  { header, rows }: Table,
+  table: Table,
   file: string,
   read: (cell: (place: number) => string) => Item,
 ): { items: Item[]; problems: Problem[] } {
   const items: Item[] = [];
   const problems: Problem[] = [];
-  for (const { number, cells } of rows) {
+  table.eachRow((cells, number) => {
     try {
-      if (cells.slice(header.length).some(Boolean)) throw new Refusal('it has more cells than the header');
+      if (cells.slice(table.header.length).some(Boolean))
+        throw new Refusal('it has more cells than the header');
       items.push(read((place) => cells.at(place) ?? ''));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       problems.push({ file, reason: `Row ${number} is left out: ${error.message}.` });
     }
-  }
+  });
   return { items, problems };
 }

@@ -1,60 +1,85 @@
-// Peak memory of a whole training run, on one number of images and on ten times as many (HILUM_IMAGES).
-import { spawnSync } from 'node:child_process';
+// What a training run holds at each stage, on a few images and on many more (HILUM_IMAGES). Memory is counted after a
+// collection: the process's peak moves by more between two like runs than a few thousand images would add to it.
 import { linkSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { range } from 'd3-array';
 import { expect, onTestFinished, test } from 'vitest';
-import { BUNDLED_PACK, COMMAND } from '../../main/locations.ts';
+import { BUNDLED_PACK } from '../../main/locations.ts';
+import { trainCxr } from '../../main/training/cxr.ts';
+import { readLabels } from '../../main/training/labels.ts';
+import { Recipe } from '../../models/cxr/recipe.ts';
 import { chest, scratch } from '../samples.ts';
 
-const MOST = Number(process.env.HILUM_IMAGES ?? 20_000);
-const PEAK = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
+const [FEW, MANY] = [200, Number(process.env.HILUM_IMAGES ?? 1600)];
+const RECIPE = Recipe.parse({
+  preprocessing: { size: 96 },
+  trunk: { epochs: 1, frozen: 4 },
+  members: { cycles: 2, epochsPerCycle: 1 },
+  fusion: { steps: 16 },
+});
 
-test('memory grows by far less than the features of the added images', { timeout: 3600_000 }, async () => {
+setFlagsFromString('--expose-gc');
+const collect = runInNewContext('gc');
+
+function heldBytes() {
+  // The second collection waits for the buffers that the first let go.
+  collect();
+  collect();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+test('no stage holds the pixels or the features of every image', async () => {
   const { folder, path, write } = scratch(onTestFinished);
   const image = write('chest.png', await chest().resize(48).png().toBuffer());
-  for (const index of range(MOST)) linkSync(image, path(`${index}.png`));
-  const [few, many] = [MOST / 10, MOST].map((count) => {
-    const rows = range(count).map(
-      (index) => `${index}.png,${index >> 1},${index % 2},${Number(index % 3 === 0)}`,
+  for (const index of range(MANY)) linkSync(image, path(`${index}.png`));
+
+  async function heldByStage(count, name) {
+    const rows = range(count).map((i) => `${i}.png,${i >> 1},${i % 2},${Number(i % 3 === 0)}`);
+    const held = new Map();
+    await trainCxr(
+      {
+        images: folder,
+        labels: write('labels.csv', ['Image,Patient,A,B', ...rows].join('\n')),
+        start: [BUNDLED_PACK],
+        out: path(name),
+        licence: 'CC0',
+        recipe: RECIPE,
+        device: 'cpu',
+        checkpointSeconds: 3600,
+      },
+      {
+        report({ stage, done, total }) {
+          if (done === total) held.set(stage, heldBytes());
+        },
+        problem: ({ reason }) => expect.fail(reason),
+        note() {},
+      },
     );
-    const { status, stdout, stderr } = spawnSync(
-      process.execPath,
-      [
-        ...[
-          '--import',
-          PEAK,
-          COMMAND,
-          'train',
-          'cxr',
-          '--device',
-          'cpu',
-          '--start',
-          BUNDLED_PACK,
-          '--images',
-          folder,
-        ],
-        ...[
-          '--labels',
-          write('labels.csv', ['Image,Patient,A,B', ...rows].join('\n')),
-          '--out',
-          path(`pack${count}`),
-        ],
-        ...[
-          '--set',
-          'preprocessing.size=96',
-          'trunk.epochs=1',
-          'members.cycles=2',
-          'members.epochsPerCycle=1',
-          'fusion.steps=16',
-        ],
-      ],
-      { encoding: 'utf8' },
-    );
-    expect(status, stderr).toBe(0);
-    const kilobytes = Number(stdout.trim().split('\n').at(-1));
-    console.log(`${count} images: ${Math.round(kilobytes / 1024)} MB`);
-    return kilobytes;
-  });
-  // An image's features are 10 kB, and its square 9 kB.
-  expect((many - few) / (0.9 * MOST)).toBeLessThan(5);
+    return held;
+  }
+
+  await heldByStage(FEW / 2, 'warm-up');
+  const [few, many] = [await heldByStage(FEW, 'few'), await heldByStage(MANY, 'many')];
+  expect(few.size).toBeGreaterThanOrEqual(5);
+  for (const [stage, bytes] of few) {
+    const perImage = Math.round((many.get(stage) - bytes) / (MANY - FEW));
+    console.log(`${stage}: ${Math.round(bytes / 1e6)} MB, and ${perImage} bytes for each added image`);
+    // An image's features are 10 kB, and its square 9 kB.
+    expect.soft(perImage, stage).toBeLessThan(4000);
+  }
+});
+
+test('a label file of CheXpert’s size takes under 300 bytes a row', async () => {
+  const count = 223_414;
+  const rowOf = (i) => `train/patient${i >> 2}/study${i % 4}/view1_frontal.jpg,Male,60,AP,${i % 2}.0,,-1.0`;
+  const path = scratch(onTestFinished).write(
+    'train.csv',
+    ['Path,Sex,Age,AP/PA,Edema,Fracture,Pneumonia', ...range(count).map(rowOf)].join('\n'),
+  );
+  const before = heldBytes();
+  const { cases } = await readLabels(path);
+  expect((heldBytes() - before) / count).toBeLessThan(300);
+  expect(cases).toHaveLength(count);
 });
