@@ -1,4 +1,5 @@
 import type { Field } from './fields.ts';
+import { ascending } from './rows.ts';
 
 /** What a report is. Only a `primary` may be coded without review. */
 export const KINDS = [
@@ -19,8 +20,8 @@ export interface Head {
   readonly classes: readonly string[];
 }
 
-/** Each head's first row. */
-export function firstRows(heads: readonly Head[]): number[] {
+/** Each head's rows, one for each of its classes. */
+export function headRows(heads: readonly Head[]): Int32Array[] {
   let next = 0;
-  return heads.map(({ classes }) => (next += classes.length) - classes.length);
+  return heads.map(({ classes: { length } }) => ascending(length, (next += length) - length));
 }

@@ -1,6 +1,6 @@
 // Where a report speaks of a cancer, and whether it says that the specimen has it. The method is ConText's
 // (Harkema et al., 2009): cue words near the mention, within its sentence.
-import { organOfSite, organsIn, type Organ } from './organs.ts';
+import { firstOrganIn, organOfSite, type Organ } from './organs.ts';
 
 export type Standing = 'present' | 'denied' | 'history' | 'suspected' | 'in situ' | 'metastasis';
 
@@ -97,7 +97,7 @@ const AFTER: readonly (readonly [Standing, RegExp])[] = [
 ];
 
 /** Words that end a cue's reach: what follows them is a new claim. */
-const TURN = /[^]*(?:\b(?:but|however|although|except|now|shows?|reveals?)\b|;|\s-\s)/;
+const TURN = /^[^]*(?:\b(?:but|however|although|except|now|shows?|reveals?)\b|;|\s-\s)/;
 const REACHED_BY =
   /\b(?:the|this|involved by|involvement by|positive for|invasion by|infiltrat\w+ by|extension of|implants? of)\s+(?:\w+ )?\w*$/;
 const REACHES = /^\w* (?:is|are|extends?|involves|invades|infiltrates|present|comes)\b/;
@@ -123,6 +123,14 @@ function standingOf(before: string, after: string): Standing {
   );
 }
 
+function firstNaming(stretches: readonly string[]): { naming?: string; named?: Organ } {
+  for (const naming of stretches) {
+    const named = firstOrganIn(naming);
+    if (named) return { naming, named };
+  }
+  return {};
+}
+
 export function mentionsIn(text: string): Mention[] {
   const sentences = text
     .toLowerCase()
@@ -137,7 +145,9 @@ export function mentionsIn(text: string): Mention[] {
     if (clinical) clinicalUntil = index + CLINICAL_SENTENCES;
     if (index <= clinicalUntil && OTHER_HEADING.test(rest)) clinicalUntil = -1;
 
-    for (const { index: at, 0: word } of sentence.matchAll(CANCER)) {
+    // Not matchAll, which copies the expression for every sentence.
+    for (let found = CANCER.exec(sentence); found; found = CANCER.exec(sentence)) {
+      const { index: at, 0: word } = found;
       const before = sentence.slice(Math.max(at - 300, 0), at);
       const after = sentence.slice(at + word.length, at + word.length + 120);
       // These two end like a cancer's name, and are benign.
@@ -151,8 +161,8 @@ export function mentionsIn(text: string): Mention[] {
           .reverse()
           .map((above) => above.slice(-200)),
       ];
-      const naming = standing === 'present' ? near.find((words) => organsIn(words).length > 0) : undefined;
-      const [type, named] = [typeOf(before), organsIn(naming ?? '').at(0)];
+      const { naming = '', named } = standing === 'present' ? firstNaming(near) : {};
+      const type = typeOf(before);
       // A kidney's urothelial carcinoma is one of its pelvis.
       const organ = type === 'urothel' && named === organOfSite('C64') ? organOfSite('C65') : named;
       const family =
@@ -166,7 +176,7 @@ export function mentionsIn(text: string): Mention[] {
         type,
         standing: inNode ? 'metastasis' : standing,
         organ,
-        side: /\b(?:left|right)\b/.exec(naming ?? '')?.[0],
+        side: /\b(?:left|right)\b/.exec(naming)?.[0],
         secondHand: REACHED_BY.test(before) || REACHES.test(after),
       });
     }

@@ -77,14 +77,18 @@ export const ORGANS: readonly Organ[] = [
 export const organOfSite = (site: string): Organ | undefined =>
   ORGANS.find(({ sites }) => sites.includes(site));
 
-const ANY_ORGAN = new RegExp(`\\b(?:${ORGANS.map(({ words }) => `(${words})`).join('|')})`, 'g');
+const ANY_ORGAN = new RegExp(`\\b(?:${ORGANS.map(({ words }) => words).join('|')})`);
+const STARTING = ORGANS.map(({ words }) => new RegExp(words, 'y'));
 
-/** The organs that lower-case `text` names, in order. */
-export const organsIn = (text: string): Organ[] =>
-  Array.from(
-    text.matchAll(ANY_ORGAN),
-    (match) => ORGANS[match.findIndex((group, index) => index > 0 && group) - 1],
-  );
+/** The first organ that lower-case `text` names. */
+export function firstOrganIn(text: string): Organ | undefined {
+  const at = text.search(ANY_ORGAN);
+  if (at < 0) return undefined;
+  return ORGANS.find((_, index) => {
+    STARTING[index].lastIndex = at;
+    return STARTING[index].test(text);
+  });
+}
 
 const NAMES = new Map(ORGANS.map((each) => [each, new RegExp(`\\b(?:${each.words})`)]));
 

@@ -10,21 +10,24 @@ export const pairTable = (pairs: number): PairTable =>
   new Int32Array(new SharedArrayBuffer(4 * SLOT * 2 ** Math.ceil(Math.log2(1.5 * pairs + 2))));
 
 /** Where the pair's value is, or would go. */
-function place(table: PairTable, low: number, high: number): number {
-  const mask = table.length / SLOT - 1;
+function place(table: PairTable, a: number, b: number): number {
+  // Math.min and Math.max would branch, each way half the time.
+  const swap = (a ^ b) & ((b - a) >> 31);
+  const low = a ^ swap;
+  const high = b ^ swap;
+  const mask = ((table.length / SLOT) | 0) - 1;
   const mixed = Math.imul(Math.imul(low, 0x9e3779b1) ^ high, 0x85ebca6b);
   for (let slot = (mixed ^ (mixed >>> 15)) & mask; ; slot = (slot + 1) & mask) {
     const at = slot * SLOT;
-    if (table[at + 2] === 0 || (table[at] === low && table[at + 1] === high)) return at + 2;
+    if (((table[at] ^ low) | (table[at + 1] ^ high)) === 0 || table[at + 2] === 0) return at + 2;
   }
 }
 
-export const pairValue = (table: PairTable, a: number, b: number): number =>
-  table[place(table, Math.min(a, b), Math.max(a, b))];
+export const pairValue = (table: PairTable, a: number, b: number): number => table[place(table, a, b)];
 
 /** Adds to the pair's value, and returns the sum. */
 export function addToPair(table: PairTable, a: number, b: number, amount: number): number {
-  const at = place(table, Math.min(a, b), Math.max(a, b));
+  const at = place(table, a, b);
   table[at - 2] = Math.min(a, b);
   table[at - 1] = Math.max(a, b);
   return (table[at] += amount);

@@ -16,8 +16,9 @@ const PATHOLOGY =
   /specimen|biops|ectomy|resect|excision|histolog|microscop|gross|margin|patholog|diagnos|section|tissue|differentiated|grade/;
 const OTHER_DOCUMENT =
   /\b(?:discharge summary|progress note|clinic (?:note|letter|visit)|operative note|radiology report|assessment and plan|patients (?:with|who|were|usually|often)|most common|this (?:review|study|article)|(?:with|without) (?:iv |intravenous )?contrast|dear (?:dr|mr|ms|mrs))\b/;
+/** It looks back for a denial only once it has found the phrase, and not at every character. */
 const SEVERAL =
-  /(?<!\b(?:no|not|than|dual)\b.{0,20}|\/ ?)\b(?:synchronous (?:\w+ )?(?:tumou?rs|\w*carcinomas|primary)|primaries|(?:separate|second|independent|double) (?:\w+ )?primary)\b(?!\s*:)/;
+  /\b(synchronous (?:\w+ )?(?:tumou?rs|\w*carcinomas|primary)|primaries|(?:separate|second|independent|double) (?:\w+ )?primary)\b(?!\s*:)(?<!(?:\b(?:no|not|than|dual)\b.{0,20}|\/ ?)\1)/;
 const NO_RESIDUAL =
   /\b(?:no|negative for) (?:\w+ ){0,3}(?:residual|viable) (?:\w+ ){0,3}(?:tumou?r|\w*carcinoma|malignan|melanoma|cancer)|complete (?:pathologic\w* )?response/;
 
@@ -108,8 +109,8 @@ export function scopeConcern(text: string, proposed: Proposed): string | null {
     if (only ?? present.length === 0) return only ?? 'The report names no invasive cancer.';
   }
   if (
-    NOT_INVASIVE.test(lower) &&
     !INVASIVE.test(lower) &&
+    NOT_INVASIVE.test(lower) &&
     present.every(({ family }) => family === 'carcinoma')
   )
     return IN_SITU;

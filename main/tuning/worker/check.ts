@@ -3,7 +3,7 @@ import { createScreener } from '../../../models/cxr/screener.ts';
 import { readCodingPack } from '../../../models/packs/coding-pack.ts';
 import { readPack } from '../../../models/packs/pack.ts';
 import { createCoder } from '../../../models/text/coder.ts';
-import { FIELDS } from '../../../models/text/fields.ts';
+import { DEFAULT_TARGET, FIELDS } from '../../../models/text/fields.ts';
 import { readTables } from '../../coding/tables.ts';
 import { SAMPLE_IMAGE } from '../../locations.ts';
 import { openImage, toSquare } from '../../screening/picture.ts';
@@ -23,7 +23,7 @@ export async function checkPack(place: PackPlace): Promise<void> {
     return;
   }
   const { manifest, network } = await loaded(place, readCodingPack);
-  const coding = createCoder(manifest, network, await readTables()).code(SAMPLE_REPORT);
+  const coding = createCoder(manifest, network, await readTables(), DEFAULT_TARGET).code(SAMPLE_REPORT);
   if (!FIELDS.every((field) => Number.isFinite(coding[field].confidence)))
     throw new Error('The model gave a confidence that is not a number.');
 }

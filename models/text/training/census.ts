@@ -1,5 +1,5 @@
 // Which words may enter a vocabulary. A pack leaves its site, so it must hold no identifier.
-import { wordsOf } from '../tokens.ts';
+import { numbererOf, wordsOf } from '../tokens.ts';
 
 export interface Census {
   /** Counts a report, and returns its words under provisional IDs. */
@@ -17,11 +17,9 @@ const isHarmless = (word: string): boolean => /^(.[0-9]?|#.*)$/.test(word);
 const TITLES = new Set(['dr', 'drs', 'prof', 'mr', 'mrs', 'ms', 'miss']);
 const DEGREES = new Set(['md', 'phd', 'mbbs']);
 
-function namePlaces(words: readonly string[], at: number): number[] {
-  const word = words[at];
-  if (TITLES.has(word)) return [at + 1, at + 2];
-  return DEGREES.has(word) || (word === 'm' && words[at + 1] === 'd') ? [at - 1, at - 2] : [];
-}
+/** Where a name stands, from a word that is a title or a degree. The D of M.D. counts after its M. */
+const namePlaces = (word: string): readonly number[] =>
+  TITLES.has(word) ? [1, 2] : DEGREES.has(word) ? [-1, -2] : word === 'd' ? [-2, -3] : [];
 
 export function takeCensus(patientsPerWord: number): Census {
   const ids = new Map<string, number>();
@@ -30,29 +28,34 @@ export function takeCensus(patientsPerWord: number): Census {
   const barred = new Set<string>();
   /** For each word, its uses beside a title less its other uses. */
   const titled: number[] = [];
+  const signs = new Map<number, readonly number[]>();
 
-  function idOf(word: string, patient: number): number {
+  const number = numbererOf((word) => {
     let id = ids.get(word);
     if (id === undefined) {
       id = patients.push([]) - 1;
       titled.push(0);
+      if (namePlaces(word).length > 0) signs.set(id, namePlaces(word));
       // A copy, since a slice of the report would keep all of the report in memory.
       ids.set(structuredClone(word), id);
     }
-    if (patients[id].length < patientsPerWord && !patients[id].includes(patient)) patients[id].push(patient);
-    titled[id]--;
     return id;
-  }
+  });
 
   return {
     count(text, patient) {
-      const words = wordsOf(text);
-      const counted = new Int32Array(words.map((word) => idOf(word, patient)));
-      words.forEach((word, at) => {
-        if (word.length > 4) return;
-        for (const place of namePlaces(words, at)) if (place in counted) titled[counted[place]] += 2;
-      });
-      return counted;
+      const words = number(text);
+      const [m, d] = [ids.get('m'), ids.get('d')];
+      for (let at = 0; at < words.length; at++) {
+        const id = words[at];
+        if (patients[id].length < patientsPerWord && !patients[id].includes(patient))
+          patients[id].push(patient);
+        titled[id]--;
+        const places = signs.get(id);
+        if (!places || (id === d && (at === 0 || words[at - 1] !== m))) continue;
+        for (const place of places) if (at + place in words) titled[words[at + place]] += 2;
+      }
+      return words;
     },
     bar(identifier) {
       // O'Brien and Van der Berg are also written as one word.

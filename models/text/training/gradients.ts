@@ -1,99 +1,54 @@
-// Backpropagation into only the rows that a batch touches, and Adam over those rows.
-import { mapValues } from '../../engine/arrays.ts';
+// Backpropagation into only the rows that a batch touches, and only the dimensions that dropout leaves.
 import type { Random } from '../../engine/random.ts';
-import {
-  addScaled,
-  bagWeights,
-  factorSlopes,
-  forward,
-  logitsOf,
-  softmax,
-  TABLES,
-  type Network,
-  type Pass,
-  type Tables,
-} from '../fastmpn.ts';
-import { firstRows, type Head } from '../heads.ts';
+import { forward, logitsOf, softmax, type Network, type Pass } from '../fastmpn.ts';
+import { addRows } from '../rows.ts';
+import { Cells, OuterProducts } from './sparse.ts';
 
-/** Gradients for some rows of a table. */
-export class SparseRows {
-  readonly rows: number[] = [];
-  readonly width: number;
-  values: Float32Array;
-  readonly #places: Int32Array;
-
-  constructor(table: Float32Array, width: number) {
-    this.width = width;
-    this.values = new Float32Array(256 * width);
-    this.#places = new Int32Array(table.length / width).fill(-1);
-  }
-
-  /** Where `row` starts in `values`, which this may replace with a larger array. */
-  open(row: number): number {
-    if (this.#places[row] < 0) {
-      this.#places[row] = this.rows.length * this.width;
-      if (this.rows.push(row) * this.width > this.values.length) {
-        const larger = new Float32Array(2 * this.values.length);
-        larger.set(this.values);
-        this.values = larger;
-      }
-    }
-    return this.#places[row];
-  }
-
-  add(row: number, column: number, amount: number): void {
-    const at = this.open(row) + column;
-    this.values[at] += amount;
-  }
-
-  addRow(row: number, factor: number, vector: Float32Array): void {
-    const at = this.open(row);
-    addScaled(this.values, at, factor, vector, 0, this.width);
-  }
-
-  clear(): void {
-    this.values.fill(0, 0, this.rows.length * this.width);
-    for (const row of this.rows.splice(0)) this.#places[row] = -1;
-  }
+export interface Gradients {
+  /** Under the max readout, only a winning node's words have a gradient, and only where it won. */
+  readonly embeddings: Cells | OuterProducts;
+  readonly gates: Cells;
+  readonly edges: Cells;
+  readonly heads: OuterProducts;
+  readonly biases: Cells;
 }
 
-export type Gradients = Readonly<Record<keyof Tables, SparseRows>>;
+export const gradientsFor = ({ tables, dimensions, readout }: Network): Gradients => ({
+  embeddings: new (readout === 'max' ? Cells : OuterProducts)(tables.embeddings, dimensions),
+  gates: new Cells(tables.gates, 1),
+  edges: new Cells(tables.edges, 1),
+  heads: new OuterProducts(tables.heads, dimensions),
+  biases: new Cells(tables.biases, 1),
+});
 
-export const rowWidth = (table: keyof Tables, dimensions: number): number =>
-  table === 'embeddings' || table === 'heads' ? dimensions : 1;
-
-export const gradientsFor = ({ tables, dimensions }: Network): Gradients =>
-  mapValues(tables, (table, name) => new SparseRows(table, rowWidth(name, dimensions)));
-
-function backward(network: Network, pass: Pass, direction: Float32Array, gradients: Gradients): void {
-  const { distance, readout, tables } = network;
-  const { words, factors, edgeOf, winners } = pass;
+function backward(
+  { distance, tables }: Network,
+  { graph: { heard, factors, edgeOf }, readout }: Pass,
+  columns: Int32Array,
+  direction: Float32Array,
+  { embeddings, gates, edges }: Gradients,
+): void {
   const width = 2 * distance + 1;
-  const slopes = factorSlopes(network, pass, direction);
-  for (let n = 0; n < words.length; n++) {
-    const own = n * width + distance;
+  const slopes = readout.factorSlopes(direction);
+  for (let n = 0, own = distance; own < factors.length; n++, own += width) {
     const kept = factors[own];
     let toGate = slopes[own];
     for (let term = own - distance; term <= own + distance; term++) {
       if (term === own || slopes[term] === 0) continue;
-      gradients.edges.add(edgeOf[term], 0, slopes[term] * (1 - kept));
+      edges.add(edgeOf[term], 0, slopes[term] * (1 - kept));
       toGate -= slopes[term] * tables.edges[edgeOf[term]];
     }
-    if (toGate !== 0) gradients.gates.add(words[n], 0, toGate * kept * (1 - kept));
+    if (toGate !== 0) gates.add(heard[n + distance], 0, toGate * kept * (1 - kept));
   }
 
-  if (readout === 'sum') {
-    bagWeights(pass, distance).forEach((weight, a) =>
-      gradients.embeddings.addRow(words[a], weight, direction),
-    );
-    return;
-  }
-  direction.forEach((slope, k) => {
-    if (slope === 0) return;
-    const n = winners[k];
-    for (let a = Math.max(n - distance, 0); a <= n + distance && a < words.length; a++)
-      gradients.embeddings.add(words[a], k, slope * factors[n * width + a - n + distance]);
-  });
+  if ('weights' in readout && embeddings instanceof OuterProducts)
+    embeddings.add(readout.words, readout.weights, columns, direction);
+  if ('winners' in readout && embeddings instanceof Cells && factors.length > 0)
+    for (let c = 0; c < columns.length; c++)
+      for (let j = 0, n = readout.winners[c]; j < width; j++) {
+        const slope = direction[c] * factors[n * width + j];
+        if (slope !== 0) embeddings.add(heard[n + j], columns[c], slope);
+      }
 }
 
 /** Most of a head's hundreds of classes are this near their label, and are not worth a pass over their rows. */
@@ -105,75 +60,51 @@ export interface Example {
   readonly labels: ArrayLike<number>;
 }
 
+function survivors(dimensions: number, dropout: number, random: Random): Int32Array {
+  const columns = new Int32Array(dimensions);
+  let count = 0;
+  for (let k = 0; k < dimensions; k++) if (random() >= dropout) columns[count++] = k;
+  return columns.subarray(0, count);
+}
+
+function scaled(vector: Float32Array, factor: number): Float32Array {
+  for (let c = 0; c < vector.length; c++) vector[c] *= factor;
+  return vector;
+}
+
 /** Adds one report's gradients, and returns its loss: the sum of its heads' cross-entropies. */
 export function accumulate(
   network: Network,
-  heads: readonly Head[],
+  headRows: readonly Int32Array[],
   { words, labels }: Example,
   dropout: number,
   random: Random,
   gradients: Gradients,
 ): number {
   const { dimensions, tables } = network;
-  const pass = forward(network, words);
-  const mask = pass.summary.map(() => (random() < dropout ? 0 : 1 / (1 - dropout)));
-  const summary = pass.summary.map((value, k) => value * mask[k]);
-  const direction = new Float32Array(dimensions);
+  const columns = survivors(dimensions, dropout, random);
+  const pass = forward(network, words, columns);
+  const summary = scaled(pass.readout.summary, 1 / (1 - dropout));
+
+  const [wrong, errors] = [new Int32Array(tables.biases.length), new Float32Array(tables.biases.length)];
+  let count = 0;
   let loss = 0;
-  firstRows(heads).forEach((first, head) => {
-    if (labels[head] < 0) return;
-    const probabilities = softmax(logitsOf(network, summary, first, heads[head].classes.length));
+  for (const [head, rows] of headRows.entries()) {
+    if (labels[head] < 0) continue;
+    const probabilities = softmax(logitsOf(network, summary, rows, columns));
     loss -= Math.log(Math.max(probabilities[labels[head]], Number.MIN_VALUE));
-    probabilities.forEach((probability, index) => {
-      const error = probability - Number(index === labels[head]);
-      if (Math.abs(error) < NEGLIGIBLE) return;
-      gradients.heads.addRow(first + index, error, summary);
-      gradients.biases.add(first + index, 0, error);
-      addScaled(direction, 0, error, tables.heads, (first + index) * dimensions, dimensions);
-    });
-  });
-  backward(
-    network,
-    pass,
-    direction.map((slope, k) => slope * mask[k]),
-    gradients,
-  );
-  return loss;
-}
-
-export interface Adam {
-  readonly mean: Tables;
-  readonly square: Tables;
-  /** For each row of `Gradients`, its share of the rate. */
-  readonly paces: Tables;
-}
-
-const BETA_1 = 0.9;
-const BETA_2 = 0.999;
-const EPSILON = 1e-6;
-
-/** Adam, as PyTorch's SparseAdam has it: a row that the batch did not touch keeps its weights and moments. */
-export function applyAdam(
-  tables: Tables,
-  { mean: means, square: squares, paces }: Adam,
-  gradients: Gradients,
-  step: number,
-  rate: number,
-): void {
-  const stride = (rate * Math.sqrt(1 - BETA_2 ** (step + 1))) / (1 - BETA_1 ** (step + 1));
-  for (const name of TABLES) {
-    const { rows, values, width } = gradients[name];
-    const [weights, mean, square] = [tables[name], means[name], squares[name]];
-    for (let place = 0; place < rows.length; place++) {
-      const own = stride * paces[name][rows[place]];
-      for (let k = place * width, i = rows[place] * width; k < (place + 1) * width; k++, i++) {
-        const m = BETA_1 * mean[i] + (1 - BETA_1) * values[k];
-        const v = BETA_2 * square[i] + (1 - BETA_2) * values[k] * values[k];
-        mean[i] = m;
-        square[i] = v;
-        weights[i] -= (own * m) / (Math.sqrt(v) + EPSILON);
-      }
+    for (let index = 0; index < rows.length; index++) {
+      const error = probabilities[index] - (index === labels[head] ? 1 : 0);
+      if (Math.abs(error) < NEGLIGIBLE) continue;
+      gradients.biases.add(rows[index], 0, error);
+      wrong[count] = rows[index];
+      errors[count++] = error;
     }
-    gradients[name].clear();
   }
+  const block = { table: tables.heads, width: dimensions, rows: wrong.subarray(0, count), columns };
+  gradients.heads.add(block.rows, errors.subarray(0, count), columns, summary);
+  const direction = new Float32Array(columns.length);
+  addRows(block, errors, direction);
+  backward(network, pass, columns, scaled(direction, 1 / (1 - dropout)), gradients);
+  return loss;
 }

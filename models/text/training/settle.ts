@@ -2,12 +2,13 @@
 import { least, range, sum } from 'd3-array';
 import type { CodingModel } from '../../packs/coding-pack.ts';
 import type { CodeTables } from '../code-tables.ts';
-import { createCoder } from '../coder.ts';
 import { evaluateCoding, type CodingEvaluation } from '../evaluation.ts';
 import { forward, logitsOf, softmax } from '../fastmpn.ts';
 import { DEFAULT_TARGET, type Codes } from '../fields.ts';
-import { firstRows } from '../heads.ts';
+import { headRows } from '../heads.ts';
+import { proposerFor, reviewerFor } from '../proposals.ts';
 import { missesOf } from '../review.ts';
+import { ascending } from '../rows.ts';
 import { encoderOf } from '../tokens.ts';
 import type { Model } from './start.ts';
 
@@ -26,15 +27,13 @@ export function settle(
   validation: readonly { text: string; labels: Codes }[],
   tables: CodeTables,
 ): { model: CodingModel; evaluation: CodingEvaluation } {
-  const encode = encoderOf(vocabulary);
-  const summaries = validation.map(({ text }) => forward(network, encode(text)).summary);
-  const calibrated = firstRows(heads).map((first, index) => {
+  const [encode, columns] = [encoderOf(vocabulary), ascending(network.dimensions)];
+  const summaries = validation.map(({ text }) => forward(network, encode(text), columns).readout.summary);
+  const calibrated = headRows(heads).map((rows, index) => {
     const { name, classes } = heads[index];
     const cases = validation.flatMap(({ labels }, report) => {
       const label = name === 'kind' ? -1 : classes.indexOf(labels[name] ?? '');
-      return label < 0
-        ? []
-        : [{ label, logits: logitsOf(network, summaries[report], first, classes.length) }];
+      return label < 0 ? [] : [{ label, logits: logitsOf(network, summaries[report], rows, columns) }];
     });
     return { name, classes: [...classes], temperature: fitTemperature(cases), misses: [] };
   });
@@ -46,11 +45,11 @@ export function settle(
     gradedSites: [...gradedSites],
     heads: calibrated,
   };
-  const codeAll = (model: CodingModel, target?: number): Parameters<typeof evaluateCoding>[0] => {
-    const coder = createCoder(model, network, tables, target);
-    return validation.map(({ text, labels }) => ({ labels, coding: coder.code(text) }));
-  };
-  const results = codeAll(draft);
+  const propose = proposerFor(draft, network, tables);
+  const results = validation.map(({ text, labels }, report) => ({
+    labels,
+    coding: propose(text, summaries[report]),
+  }));
   const model = {
     ...draft,
     heads: calibrated.map((head) => {
@@ -65,5 +64,9 @@ export function settle(
       return { ...head, misses: missesOf(outcomes) };
     }),
   };
-  return { model, evaluation: evaluateCoding(codeAll(model, DEFAULT_TARGET)) };
+  const review = reviewerFor(model, DEFAULT_TARGET);
+  const evaluation = evaluateCoding(
+    results.map(({ labels, coding }) => ({ labels, coding: review(coding) })),
+  );
+  return { model, evaluation };
 }

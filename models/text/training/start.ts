@@ -4,11 +4,12 @@ import { range, sum } from 'd3-array';
 import { mapValues } from '../../engine/arrays.ts';
 import { seeded, shuffled } from '../../engine/random.ts';
 import type { Network, Tables } from '../fastmpn.ts';
-import { firstRows, type Head } from '../heads.ts';
+import { headRows, type Head } from '../heads.ts';
 import { addToPair, numberPairs, pairsIn, pairTable, pairValue } from '../pairs.ts';
 import type { TextRecipe } from '../recipe.ts';
 import { UNKNOWN } from '../tokens.ts';
-import { rowWidth, type Adam, type Example } from './gradients.ts';
+import { rowWidth, type Adam } from './adam.ts';
+import type { Example } from './gradients.ts';
 
 /** Counting stops at this many different pairs. A larger corpus is sampled, which finds its common ones. */
 const MOST_PAIRS = 10e6;
@@ -90,12 +91,12 @@ export function startNetwork(
       copy('gates', oldId, id, 1);
     });
     for (const [low, high, row] of oldPairs) copy('edges', row, pairValue(pairs, low, high), 2);
-    const [oldRows, newRows] = [firstRows(old.heads), firstRows(heads)];
+    const [oldRows, newRows] = [headRows(old.heads), headRows(heads)];
     old.heads.forEach(({ name, classes: codes }, oldHead) => {
       const head = heads.findIndex((each) => each.name === name);
       if (head < 0) return;
       codes.forEach((code, index) => {
-        const [from, to] = [oldRows[oldHead] + index, newRows[head] + heads[head].classes.indexOf(code)];
+        const [from, to] = [oldRows[oldHead][index], newRows[head][heads[head].classes.indexOf(code)]];
         copy('heads', from, to, dimensions);
         copy('biases', from, to, 1);
       });

@@ -4,10 +4,11 @@ import { range } from 'd3-array';
 import { batches, seeded, stepsPerEpoch } from '../../engine/random.ts';
 import { cosine } from '../../engine/schedule.ts';
 import type { Network } from '../fastmpn.ts';
-import type { Head } from '../heads.ts';
+import { headRows, type Head } from '../heads.ts';
 import type { TextRecipe } from '../recipe.ts';
 import { UNKNOWN } from '../tokens.ts';
-import { accumulate, applyAdam, gradientsFor, type Example, type Adam } from './gradients.ts';
+import { applyAdam, type Adam } from './adam.ts';
+import { accumulate, gradientsFor, type Example } from './gradients.ts';
 
 const WARM_UP = 0.2;
 
@@ -27,6 +28,7 @@ export const totalSteps = ({ recipe, examples }: Training): number =>
 export function stepper(training: Training, exampleAt: (index: number) => Example): (step: number) => number {
   const { network, adam, heads, recipe, examples } = training;
   const gradients = gradientsFor(network);
+  const rows = headRows(heads);
   const batchAt = batches(range(examples), recipe.batch, `reports ${recipe.seed}`);
 
   return (step) => {
@@ -34,8 +36,10 @@ export function stepper(training: Training, exampleAt: (index: number) => Exampl
     let loss = 0;
     for (const index of batchAt(step)) {
       const { words, labels } = exampleAt(index);
-      const thinned = words.map((word) => (random() < recipe.wordDropout ? UNKNOWN : word));
-      loss += accumulate(network, heads, { words: thinned, labels }, recipe.dropout, random, gradients);
+      const thinned = words.slice();
+      if (recipe.wordDropout > 0)
+        for (let n = 0; n < words.length; n++) if (random() < recipe.wordDropout) thinned[n] = UNKNOWN;
+      loss += accumulate(network, rows, { words: thinned, labels }, recipe.dropout, random, gradients);
     }
     applyAdam(
       network.tables,

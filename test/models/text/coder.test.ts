@@ -99,6 +99,15 @@ test('the words that drove a code are the ones a registrar would look for', () =
   expect(strongest('grade')).toContain('3');
 });
 
+test('of a sentence that comes twice, the first is shown', () => {
+  const filler = ' The specimen is received in formalin. ';
+  const once = filler + KIDNEY + filler;
+  const starts = Object.values(coder.explain(once + once)).flatMap((words) =>
+    words.map(({ start }) => start),
+  );
+  expect(Math.max(...starts)).toBeLessThan(once.length + filler.length);
+});
+
 describe.skipIf(noShared)('on real reports', () => {
   const results = (target) => {
     const { code } = createCoder(manifest, network, tables, target);

@@ -5,16 +5,19 @@ import { mapValues } from '../../../models/engine/arrays.ts';
 import * as tf from '../../../models/engine/tf.ts';
 import { f1Scores } from '../../../models/metrics/f1.ts';
 import { TABLES } from '../../../models/text/fastmpn.ts';
+import { headRows } from '../../../models/text/heads.ts';
 import { addToPair, numberPairs, pairsIn, pairTable, pairValue } from '../../../models/text/pairs.ts';
 import { missesOf, thresholdFor } from '../../../models/text/review.ts';
-import { spansOf, wordsOf } from '../../../models/text/tokens.ts';
+import { numbererOf, spansOf, wordsOf } from '../../../models/text/tokens.ts';
+import { applyAdam } from '../../../models/text/training/adam.ts';
 import { takeCensus } from '../../../models/text/training/census.ts';
-import { accumulate, applyAdam, gradientsFor } from '../../../models/text/training/gradients.ts';
+import { accumulate, gradientsFor } from '../../../models/text/training/gradients.ts';
 import { fitTemperature } from '../../../models/text/training/settle.ts';
 
 import { eager, gap, noise } from '../engine/oracle.ts';
 
 const [WORDS, DIMENSIONS] = [12, 6];
+const DROPOUT = 0.25;
 const PAIRS = [
   [1, 2],
   [2, 2],
@@ -37,7 +40,7 @@ const tablesFor = (seed) =>
   );
 
 /** The paper's equations over a dense matrix of edge weights between positions. */
-function loss({ embeddings, gates, edges, heads, biases }, words, labels, distance, readout) {
+function loss({ embeddings, gates, edges, heads, biases }, { words, labels, kept }, distance, readout) {
   const edgeFrom = (a, n) => {
     const row =
       PAIRS.findIndex(
@@ -67,7 +70,8 @@ function loss({ embeddings, gates, edges, heads, biases }, words, labels, distan
   );
   const [r, eta] = [lookUp(embeddings, words), tf.sigmoid(lookUp(gates, words))];
   const summary = tf[readout](tf.add(tf.mul(tf.sub(1, eta), tf.matMul(e, r)), tf.mul(eta, r)), 0);
-  const logits = tf.add(tf.sum(tf.mul(heads, summary), 1), biases);
+  const mask = kept.map((stays) => stays / (1 - DROPOUT));
+  const logits = tf.add(tf.sum(tf.mul(heads, tf.mul(summary, mask)), 1), biases);
   const terms = [tf.slice(logits, 0, 3), tf.slice(logits, 3, 2)].map((z, head) =>
     tf.sum(
       tf.mul(
@@ -79,67 +83,86 @@ function loss({ embeddings, gates, edges, heads, biases }, words, labels, distan
   return tf.add(...terms);
 }
 
-test('the loss and every gradient agree with the same model in TensorFlow.js', () =>
+const example = fc.record({
+  // A repeated word could tie for a maximum, where the two sides choose differently.
+  words: fc.shuffledSubarray(range(WORDS), { minLength: 1 }),
+  labels: fc.tuple(fc.integer({ min: -1, max: 2 }), fc.nat(1)),
+  kept: fc.array(fc.boolean(), { minLength: DIMENSIONS, maxLength: DIMENSIONS }),
+});
+
+const networkOf = (tables, distance, readout) => ({
+  dimensions: DIMENSIONS,
+  distance,
+  readout,
+  pairs: numberPairs(PAIRS.flat()),
+  tables: mapValues(tables, ({ data }) => data),
+});
+
+function drained(gradient, { length }) {
+  const dense = new Float32Array(length);
+  const { width } = gradient;
+  gradient.drain((row, values, at) => dense.set(values.subarray(at, at + width), row * width));
+  return dense;
+}
+
+test("a batch's loss and every gradient agree with the same model in TensorFlow.js", () =>
   fc.assert(
     fc.asyncProperty(
       fc.record({
-        // A repeated word could tie for a maximum, where the two sides choose differently.
-        words: fc.shuffledSubarray(range(WORDS), { minLength: 1 }),
-        distance: fc.integer({ min: 2, max: 10 }),
+        examples: fc.array(example, { minLength: 1, maxLength: 11, size: 'max' }),
+        distance: fc.oneof(fc.constant(2), fc.integer({ min: 3, max: 10 })),
         readout: fc.constantFrom('max', 'sum'),
-        labels: fc.tuple(fc.integer({ min: -1, max: 2 }), fc.nat(1)),
         seed: fc.nat(),
       }),
-      async ({ words: distinct, distance, readout, labels, seed }) => {
-        const words = readout === 'sum' ? [...distinct, 2, 2, distinct[0]] : distinct;
+      async ({ examples, distance, readout, seed }) => {
+        const batch = examples.map(({ words, ...rest }) => ({
+          ...rest,
+          words: readout === 'sum' ? [...words, 2, 2, words[0]] : words,
+        }));
         const tables = tablesFor(seed);
         const expected = await eager((inputs) => {
-          const { value, grads } = tf.valueAndGrads((...each) =>
-            loss(
-              Object.fromEntries(TABLES.map((name, i) => [name, each[i]])),
-              words,
-              labels,
-              distance,
-              readout,
-            ),
-          )(TABLES.map((name) => inputs[name]));
+          const { value, grads } = tf.valueAndGrads((...each) => {
+            const named = Object.fromEntries(TABLES.map((name, i) => [name, each[i]]));
+            return batch.map((one) => loss(named, one, distance, readout)).reduce((a, b) => tf.add(a, b));
+          })(TABLES.map((name) => inputs[name]));
           return { value, ...Object.fromEntries(TABLES.map((name, i) => [name, grads[i]])) };
         }, tables);
 
-        const network = {
-          dimensions: DIMENSIONS,
-          distance,
-          readout,
-          pairs: numberPairs(PAIRS.flat()),
-          tables: mapValues(tables, ({ data }) => data),
-        };
+        const network = networkOf(tables, distance, readout);
         const gradients = gradientsFor(network);
-        const value = accumulate(
-          network,
-          HEADS,
-          { words: Int32Array.from(words), labels },
-          0,
-          () => 1,
-          gradients,
-        );
-        expect(value).toBeCloseTo(expected.value.data[0], 4);
-        for (const name of TABLES) {
-          const { rows, values, width } = gradients[name];
-          const dense = new Float32Array(tables[name].data.length);
-          rows.forEach((row, place) =>
-            dense.set(values.subarray(place * width, (place + 1) * width), row * width),
-          );
-          expect(gap(dense, expected[name].data), name).toBeLessThan(3e-4);
+        // The second time, in the other order, must find nothing left of the first.
+        for (const order of [batch, batch.toReversed()]) {
+          const value = sum(order, ({ words, labels, kept }) => {
+            const draws = kept.map(Number);
+            const one = { words: Int32Array.from(words), labels };
+            return accumulate(network, headRows(HEADS), one, DROPOUT, () => draws.shift(), gradients);
+          });
+          expect(value).toBeCloseTo(expected.value.data[0], 3);
+          for (const name of TABLES)
+            expect(gap(drained(gradients[name], tables[name].data), expected[name].data), name).toBeLessThan(
+              3e-4,
+            );
         }
       },
     ),
-    { numRuns: 60 },
+    { numRuns: 40 },
   ));
+
+test.each(['max', 'sum'])(
+  'under the %s readout, a report with no words trains only the biases',
+  (readout) => {
+    const network = networkOf(tablesFor(1), 2, readout);
+    const gradients = gradientsFor(network);
+    accumulate(network, headRows(HEADS), { words: new Int32Array(), labels: [0, 1] }, 0, () => 1, gradients);
+    const moved = (name) => drained(gradients[name], network.tables[name]).some((value) => value !== 0);
+    expect(TABLES.filter(moved)).toEqual(['biases']);
+  },
+);
 
 test.each([1, 0.5, 0])('a step moves only the rows that it touched, at their pace of %d', (pace) => {
   const tables = mapValues(tablesFor(1), ({ data }) => data);
   const before = tables.embeddings.slice();
-  const gradients = gradientsFor({ tables, dimensions: DIMENSIONS });
+  const gradients = gradientsFor({ tables, dimensions: DIMENSIONS, readout: 'max' });
   gradients.embeddings.add(2, 1, 5);
   const filled = (value) => mapValues(tables, (table) => table.map(() => value));
   applyAdam(tables, { mean: filled(0), square: filled(0), paces: filled(pace) }, gradients, 0, 0.1);
@@ -150,7 +173,6 @@ test.each([1, 0.5, 0])('a step moves only the rows that it touched, at their pac
       before.map((value, i) => value - (i === 2 * DIMENSIONS + 1 ? 0.1 * pace : 0)),
     ),
   ).toBeLessThan(1e-5);
-  expect(gradients.embeddings.rows).toEqual([]);
 });
 
 test('a pair table counts as a Map does, whichever word comes first', () =>
@@ -178,6 +200,24 @@ test('every word has its span, and no long number is a word', () => {
       );
     }),
     { numRuns: 300 },
+  );
+});
+
+test('numbering words straight from the text agrees with listing them first', () => {
+  const pieces = [
+    ...'abGZ0129 .#{@éﬁ\u0301İK°𝐀😀\ud835',
+    'carcinoma',
+    'adenocarcinoma',
+    'adenocarcinomb',
+    'z'.repeat(250),
+  ];
+  const words = [];
+  const number = numbererOf((word) => words.push(word) - 1);
+  fc.assert(
+    fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 30, size: 'max' }), (text) => {
+      expect(Array.from(number(text), (id) => words[id])).toEqual(wordsOf(text));
+    }),
+    { numRuns: 2000 },
   );
 });
 
