@@ -41,6 +41,7 @@ export default defineConfig({
         'coding-worker': 'main/worker/coding-worker.ts',
         'tuning-worker': 'main/tuning/worker/worker.ts',
         'training-thread': 'main/training/reports/thread.ts',
+        'batch-thread': 'main/training/batch-thread.ts',
         shell: 'electron/shell.ts',
       },
       output: { chunkFileNames: '[name]-[hash].js' },

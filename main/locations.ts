@@ -15,5 +15,6 @@ export const DECODER = locate('dist/main/decoder.js');
 export const CODING_WORKER = locate('dist/main/coding-worker.js');
 export const TUNING_WORKER = locate('dist/main/tuning-worker.js');
 export const TRAINING_THREAD = locate('dist/main/training-thread.js');
+export const BATCH_THREAD = locate('dist/main/batch-thread.js');
 export const COMMAND = locate('dist/main/hilum.js');
 export const PEERS = locate('test/bench');

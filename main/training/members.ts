@@ -11,7 +11,6 @@ import type { Features } from '../../models/cxr/training/predictions.ts';
 import {
   courseOf,
   flatten,
-  trainTrunk,
   unflatten,
   type Course,
   type Example,
@@ -21,6 +20,7 @@ import { generate, under, within, type Arrays } from '../../models/engine/arrays
 import type { Device } from '../../models/engine/program.ts';
 import { between, seeded } from '../../models/engine/random.ts';
 import { packedPrecision } from '../../models/packs/pack.ts';
+import { trainAhead } from './ahead.ts';
 import { storeFeatures } from './features.ts';
 import { nameOf, type Workspace } from './workspace.ts';
 
@@ -69,7 +69,7 @@ async function shareTrunk(start: Trunk, setting: Setting): Promise<Family[]> {
     async () => {
       const checkpoints = await workspace.checkpoints(setting.checkpointSeconds, `checkpoint${own}`);
       const training = at(examples, folds.flat());
-      return flatten(await trainTrunk(start, training, courseOf(recipe), { device, report, checkpoints }));
+      return flatten(await trainAhead(start, training, courseOf(recipe), { device, report, checkpoints }));
     },
     packedPrecision,
   );
@@ -111,7 +111,7 @@ async function trainFold(start: Trunk, fold: number, setting: Setting): Promise<
     const seed = `${recipe.seed} ${name}`;
     const course: Course = { ...courseOf(recipe), seed, batch, rate, epochs, cycles, warmUp: 0, frozen: 0 };
     const head = randomHead(examples[0].labels.length, ARCHITECTURES[architecture].features, seed);
-    await trainTrunk({ ...start, head }, at(examples, allBut(folds, fold)), course, {
+    await trainAhead({ ...start, head }, at(examples, allBut(folds, fold)), course, {
       device,
       report,
       checkpoints: await workspace.checkpoints(setting.checkpointSeconds, `checkpoint-${name}`),

@@ -1,9 +1,9 @@
 // Trains a network, together with a last layer.
 import { mean, range } from 'd3-array';
 import { createOptimiser, initialState, weightsOf, type Objective } from '../../engine/adam.ts';
-import { mapValues, pick, stack, under, within, zeros, type Arrays } from '../../engine/arrays.ts';
+import { mapValues, pick, under, within, zeros, type Arrays } from '../../engine/arrays.ts';
 import { constant, type Device } from '../../engine/program.ts';
-import { batches, seeded, stepsPerEpoch } from '../../engine/random.ts';
+import { batches, stepsPerEpoch } from '../../engine/random.ts';
 import { cosine } from '../../engine/schedule.ts';
 import * as tf from '../../engine/tf.ts';
 import { logit } from '../../metrics/calibration.ts';
@@ -15,13 +15,13 @@ import {
   type ArchitectureName,
   type Trunk,
 } from '../architectures/table.ts';
-import { augment } from '../augment.ts';
-import { labelArray, type Box, type Case } from '../cases.ts';
+import type { Box, Case } from '../cases.ts';
 import { prevalenceOf } from '../comorbidity.ts';
 import { isStatistic, layers, linear } from '../layers.ts';
 import { STRIDE, type Preprocessing, type Recipe } from '../recipe.ts';
 import type { Report } from '../../engine/progress.ts';
 import type { Square } from '../standardise.ts';
+import { makeBatch, type Batch, type Batcher } from './batch.ts';
 import { labelLoss } from './loss.ts';
 
 export interface Example extends Case {
@@ -61,6 +61,7 @@ export interface Supervision {
   /** Hears of every step, with the mean loss of the last hundred. Throwing here ends the training. */
   readonly report: Report;
   readonly checkpoints: Checkpoints;
+  readonly batcher?: Batcher;
   /** Ends before any later checkpoint is saved, so a resumed run may repeat an epoch's call but never skips it. */
   readonly afterEpoch?: (epochsDone: number, network: Network) => Promise<void>;
 }
@@ -90,7 +91,7 @@ function objective(
   { architecture, weights: frozen }: Trunk,
   findings: number,
   { batch, decay, boxWeight, preprocessing }: Course,
-): Objective<'images' | 'labels' | 'boxes'> {
+): Objective<keyof Batch> {
   const crop = preprocessing.size - STRIDE;
   const cells = (crop / STRIDE) ** 2;
   return {
@@ -124,7 +125,7 @@ export async function trainTrunk(
   start: Trunk & Partial<Network>,
   examples: readonly Example[],
   course: Course,
-  { device, report, checkpoints, afterEpoch }: Supervision,
+  { device, report, checkpoints, afterEpoch, batcher = makeBatch }: Supervision,
 ): Promise<Network> {
   const { epochs, cycles, batch, rate, seed, augmentation, preprocessing } = course;
   const findings = examples[0].labels.length;
@@ -151,19 +152,19 @@ export async function trainTrunk(
     const cycle = epochs * epoch;
     const total = cycles * cycle;
     const batchAt = batches(range(examples.length), batch, `trunk ${seed}`);
+    const inputsAt = async (step: number): Promise<Batch> => {
+      const chosen = batchAt(step).map((index) => {
+        const { patient, labels, boxes } = examples[index];
+        return { patient, labels, boxes, square: examples[index].pixels() };
+      });
+      return batcher({ seed, step, examples: chosen, augmentation, preprocessing });
+    };
+    let inputs = await inputsAt(first.step);
     let losses: number[] = [];
     for (let step = first.step; step < total; step++) {
-      const chosen = batchAt(step).map((index) => examples[index]);
-      const random = seeded('augment', seed, step);
-      const views = chosen.map((example) =>
-        augment(example.pixels(), example.boxes, findings, random, { augmentation, ...preprocessing }),
-      );
-      const inputs = {
-        images: stack(views.map(({ image }) => image)),
-        boxes: stack(views.map(({ boxes }) => boxes)),
-        labels: labelArray(chosen),
-      };
-      const loss = await optimiser.step(inputs, step, rate * cosine(step % cycle, cycle, course.warmUp));
+      const pace = rate * cosine(step % cycle, cycle, course.warmUp);
+      const [next, loss] = await Promise.all([inputsAt(step + 1), optimiser.step(inputs, step, pace)]);
+      inputs = next;
       losses = [...losses.slice(-99), loss];
       const done = step + 1;
       if (afterEpoch && done % epoch === 0) await afterEpoch(done / epoch, await current());
