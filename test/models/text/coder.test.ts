@@ -105,7 +105,9 @@ test('of a sentence that comes twice, the first is shown', () => {
   const starts = Object.values(coder.explain(once + once)).flatMap((words) =>
     words.map(({ start }) => start),
   );
-  expect(Math.max(...starts)).toBeLessThan(once.length + filler.length);
+  const inDiagnosis = (offset) => starts.filter((start) => start >= offset && start < offset + KIDNEY.length);
+  expect(inDiagnosis(filler.length)).not.toEqual([]);
+  expect(inDiagnosis(once.length + filler.length)).toEqual([]);
 });
 
 describe.skipIf(noShared)('on real reports', () => {
