@@ -13,12 +13,11 @@ export async function evaluateTriage(options: EvaluateOptions & FolderOptions & 
   const { triage } = (await openSettings(dataFolder(options)).catch(blameCall)).current();
   const { cases, findings, problems } = await readLabels(options.labels, options);
   problems.forEach(noteRefusal);
-  await withScreener(options, async (pack, screen) => {
+  await withScreener(options, async (pack, screenEach) => {
     const report = showProgress();
     const studies: LabelledResult[] = [];
-    for (const { image, labels } of cases) {
-      const file = join(options.images, image);
-      const outcome = await screen(file);
+    const files = cases.map(({ image, labels }) => ({ labels, source: join(options.images, image) }));
+    for await (const { labels, source: file, outcome } of screenEach(files)) {
       if (outcome.status === 'refused') noteRefusal({ file, reason: outcome.reason });
       studies.push({
         result: resultOf(pack, outcome),

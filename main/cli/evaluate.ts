@@ -101,11 +101,10 @@ async function screenAll(
 ): Promise<{ scores: Map<string, Scores>; notScreened: number }> {
   const scores = new Map<string, Scores>();
   let notScreened = 0;
-  await withScreener(options, async ({ id }, screen) => {
+  await withScreener(options, async ({ id }, screenEach) => {
     const report = showProgress();
-    for (const [index, { image }] of cases.entries()) {
-      const file = join(options.images, image);
-      const outcome = await screen(file);
+    const files = cases.map(({ image }, index) => ({ image, index, source: join(options.images, image) }));
+    for await (const { image, index, source: file, outcome } of screenEach(files)) {
       if (outcome.status === 'screened') {
         scores.set(image, outcome.scores);
       } else if (outcome.status === 'refused') {

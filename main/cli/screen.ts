@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+import { pMapIterable } from 'p-map';
 import type { PackDescription } from '../../models/packs/manifest.ts';
 import type { Source } from '../screening/files.ts';
 import { rank, scoreCautions, scoredFindings } from '../screening/findings.ts';
@@ -10,11 +12,29 @@ export interface ScreenOptions extends CommonOptions {
   readonly model: string;
 }
 
+/** The files that a worker has at once, so that some are decoded while one is in the network. */
+const AT_ONCE = Math.min(availableParallelism() + 1, 6);
+
+/** Gives each item back with its outcome, in order. */
+export type ScreenEach = <Item extends { readonly source: Source }>(
+  items: Iterable<Item> | AsyncIterable<Item>,
+) => AsyncIterable<Item & { readonly outcome: Outcome }>;
+
 export const withScreener = (
   options: ScreenOptions,
-  use: (pack: PackDescription, screen: (source: Source) => Promise<Outcome>) => Promise<void>,
+  use: (pack: PackDescription, screenEach: ScreenEach) => Promise<void>,
 ): Promise<void> =>
-  withWorker(options, (pack, worker) => use(pack, (source) => worker.run('screen', source)));
+  withWorker(options, (pack, worker) =>
+    use(pack, (items) =>
+      pMapIterable(
+        items,
+        async (item) => ({ ...item, outcome: await worker.overlap('screen', item.source) }),
+        {
+          concurrency: AT_ONCE,
+        },
+      ),
+    ),
+  );
 
 function printOutcome(
   options: ScreenOptions,
@@ -51,7 +71,7 @@ function printOutcome(
 }
 
 export const screen = (paths: readonly string[], options: ScreenOptions): Promise<void> =>
-  withScreener(options, async (pack, screenFile) => {
-    for await (const { file, source } of inputsAt(...paths))
-      printOutcome(options, pack, file, await screenFile(source));
+  withScreener(options, async (pack, screenEach) => {
+    for await (const { file, outcome } of screenEach(inputsAt(...paths)))
+      printOutcome(options, pack, file, outcome);
   });

@@ -1,6 +1,7 @@
 // From a codestream to its samples, little endian, in one byte each or two. Each kind goes to its fastest decoder,
 // and dcmjs-codecs takes what that cannot.
 import type { Decoders } from '@cornerstonejs/codec-charls/decodewasmjs';
+import pLimit from 'p-limit';
 import sharp from 'sharp';
 import { MAX_PIXELS, messageOf, Refusal } from '../refusal.ts';
 import type { Codestream } from './codestream.ts';
@@ -48,7 +49,7 @@ async function decodeFast(
   return samples;
 }
 
-async function decodeGeneral(stream: Codestream): Promise<Uint8Array> {
+async function decodeWithGeneral(stream: Codestream): Promise<Uint8Array> {
   const { Context, NativeCodecs, log } = (await import('dcmjs-codecs')).default;
   log.info = log.error = stopAtDamage;
   if (!NativeCodecs.isInitialized()) await NativeCodecs.initializeAsync({ logCodecsInfo: true });
@@ -71,6 +72,10 @@ async function decodeGeneral(stream: Codestream): Promise<Uint8Array> {
     throw error;
   }
 }
+
+/** Its one instance is thrown away after a failure, which must not happen under another file. */
+const inTurn = pLimit(1);
+const decodeGeneral = (stream: Codestream): Promise<Uint8Array> => inTurn(decodeWithGeneral, stream);
 
 /** libjpeg-turbo stops at any warning, harmless or not, so a stream that it stops at gets a second opinion. */
 const decodeBaseline = (stream: Codestream): Promise<Uint8Array> =>

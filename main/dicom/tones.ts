@@ -1,4 +1,5 @@
 // The end of the pixel pipeline. The model's 8 bits and the viewer's 16 are both made from one `Tones`.
+import { range } from 'd3-array';
 import type { Shown, Window } from '../screening/shown.ts';
 
 export type Cells = Uint8Array | Uint16Array | Uint32Array | Float32Array | Float64Array;
@@ -30,9 +31,14 @@ const tableSize = ({ BYTES_PER_ELEMENT }: Cells): number =>
 
 function distinctCells(cells: Cells): Cells | number[] {
   if (tableSize(cells) === 0) return cells;
+  if (cells instanceof Uint8Array) {
+    // Node's search is vectorised, and stops at a level's first pixel.
+    const bytes = Buffer.from(cells.buffer, cells.byteOffset, cells.length);
+    return range(256).filter((level) => bytes.includes(level));
+  }
   const present = new Uint8Array(tableSize(cells));
   for (let i = 0; i < cells.length; i++) present[cells[i]] = 1;
-  return [...present.keys()].filter((cell) => present[cell]);
+  return range(present.length).filter((cell) => present[cell]);
 }
 
 function survey({ cells, valueOf }: Tones): { lower: number; upper: number; padded: boolean } {

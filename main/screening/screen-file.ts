@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Explanation, Heatmap } from '../../models/cxr/explanation.ts';
 import { createExplainer } from '../../models/cxr/saliency/explainer.ts';
 import { inMiddle } from '../../models/cxr/saliency/heatmap.ts';
@@ -40,6 +41,8 @@ interface Input {
 export async function createFileScreener(pack: Pack, device: Device): Promise<FileScreener> {
   const [ensemble, admit] = [await createEnsemble(pack, device), await createAdmission(pack)];
   const explain = createExplainer(pack);
+  // Files are decoded side by side, but one pass has work for every core.
+  const inTurn = pLimit(1);
 
   async function inputOf(bytes: Buffer): Promise<Input | NotScreened> {
     const admission = await admit(bytes);
@@ -59,7 +62,7 @@ export async function createFileScreener(pack: Pack, device: Device): Promise<Fi
     async (bytes: Buffer): Promise<Judgement> => {
       const input = await inputOf(bytes);
       if (input.status !== 'admitted') return input;
-      const { scores, pass } = await ensemble(input.image);
+      const { scores, pass } = await inTurn(() => ensemble(input.image));
       if (!withEvidence) return { status: 'screened', scores };
       const features = Float32Array.from(pass.features.flatMap(({ data }) => [...data]));
       const { findings } = await explain(pass, scores);

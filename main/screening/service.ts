@@ -118,7 +118,8 @@ export function startScreening(site: Site, shelf: Shelf, options: ScreeningOptio
       try {
         const { header, content } = openImage(bytes);
         if (!header.hasImage) throw new Refusal('The DICOM file holds no image.');
-        const arrival = { ...origin, hash: sha256(bytes), content: sha256(content), header };
+        const hash = sha256(bytes);
+        const arrival = { ...origin, hash, content: content === bytes ? hash : sha256(content), header };
         const { study, repeated } = await store(arrival, bytes);
         queue.wake();
         onChange();

@@ -1,12 +1,12 @@
 import { fork } from 'node:child_process';
-import { constants, getPriority, setPriority } from 'node:os';
+import { availableParallelism, constants, getPriority, setPriority } from 'node:os';
 import type { Readable } from 'node:stream';
 import type { Jobs, Reply } from './protocol.ts';
 
 /** The worker died or missed its deadline, as opposed to answering with an error. */
 export class WorkerLost extends Error {}
 
-/** One forked worker. It takes one job at a time. */
+/** One forked worker. It answers in order, and a job's deadline runs from the answer before it. */
 export interface Child {
   ask<Kind extends keyof Jobs>(
     kind: Kind,
@@ -17,26 +17,43 @@ export interface Child {
   kill(): void;
 }
 
+const ENVIRONMENT = {
+  // glibc would keep a heap for each thread, and until it is told not to, sharp resizes on one thread only.
+  MALLOC_ARENA_MAX: '1',
+  VIPS_CONCURRENCY: String(Math.min(availableParallelism(), 4)),
+  // A worker opens no connection, and with this set Node parses every certificate before it starts.
+  NODE_EXTRA_CA_CERTS: undefined,
+};
+
 export function forkChild(script: string, background = false, onLog?: (log: Readable) => void): Child {
   // Its output is dropped unless it is asked for: drivers chatter, and a codec's complaint could quote a patient's file.
   const child = fork(script, {
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', onLog ? 'pipe' : 'ignore', 'ipc'],
     execArgv: [],
+    env: { ...process.env, ...ENVIRONMENT },
   });
   if (child.stderr) onLog?.(child.stderr);
   // At once, because on Linux only the threads that it starts from now on take the priority.
   if (background && child.pid !== undefined)
     setPriority(child.pid, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
   let lost: WorkerLost | undefined;
-  let settle: (reply: Reply | WorkerLost) => void = () => undefined;
-  const lose = (cause: string): void => {
+  const waiting: { deadline: number; settle: (reply: Reply | WorkerLost) => void }[] = [];
+  let timer: NodeJS.Timeout | undefined;
+  function lose(cause: string): void {
     lost ??= new WorkerLost(cause);
     child.kill('SIGKILL');
-    settle(lost);
-  };
+    clearTimeout(timer);
+    for (const { settle } of waiting.splice(0)) settle(lost);
+  }
+  function timeOldest(): void {
+    clearTimeout(timer);
+    const deadline = waiting.at(0)?.deadline;
+    if (deadline) timer = setTimeout(lose, deadline, `the worker took more than ${deadline / 1000} s`);
+  }
   child.on('message', (reply: Reply) => {
-    settle(reply);
+    waiting.shift()?.settle(reply);
+    timeOldest();
   });
   child.on('error', (error) => {
     lose(`the worker could not be reached: ${error.message}`);
@@ -48,12 +65,10 @@ export function forkChild(script: string, background = false, onLog?: (log: Read
   return {
     async ask(kind, input, deadline) {
       if (lost) throw lost;
-      const timer = setTimeout(lose, deadline, `the worker took more than ${deadline / 1000} s`);
-      const reply = await new Promise<Reply | WorkerLost>((resolve) => {
-        settle = resolve;
+      const reply = await new Promise<Reply | WorkerLost>((settle) => {
         child.send({ kind, input });
+        if (waiting.push({ deadline, settle }) === 1) timeOldest();
       });
-      clearTimeout(timer);
       if (reply instanceof WorkerLost) throw reply;
       if ('error' in reply) throw new Error(reply.error);
       return reply.output as Jobs[typeof kind]['output'];

@@ -27,6 +27,8 @@ export interface Supervisor {
   ready(): Promise<void>;
   /** Rejects only where the fault is not the file's: the model cannot be loaded, or Hilum is stopping. */
   run<Kind extends Work>(kind: Kind, input: Jobs[Kind]['input']): Promise<Jobs[Kind]['output']>;
+  /** The same, but beside other such jobs. If the worker fails, each of them starts again alone. */
+  overlap: Supervisor['run'];
   stop(): void;
 }
 
@@ -100,11 +102,20 @@ export function supervise({
       });
     });
 
+  const run: Supervisor['run'] = (kind, input) => busy(() => attempt(kind, input));
+
   return {
     async ready() {
       await busy(worker);
     },
-    run: (kind, input) => busy(() => attempt(kind, input)),
+    run,
+    async overlap(kind, input) {
+      const current = await busy(worker);
+      return current.ask(kind, input, deadline).catch(() => {
+        current.kill();
+        return run(kind, input);
+      });
+    },
     stop() {
       stopped = true;
       child?.kill();

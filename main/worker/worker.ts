@@ -1,4 +1,4 @@
-// The worker process: decodes files and runs the model, one job at a time.
+// The worker process: decodes files and runs the model.
 
 import { chooseDevice } from '../../models/engine/device.ts';
 import { logHardware } from '../../models/engine/onnx.ts';

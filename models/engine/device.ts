@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import type { Device } from './program.ts';
 import { gapBetween, runTrial, TOLERANCE, type Trial } from './self-check.ts';
 import { loadTensorFlow, TENSORFLOW } from './tensorflow.ts';
@@ -13,6 +14,13 @@ export interface DeviceChoice {
 
 const NO_GPU = 'no GPU was found';
 
+/** Linux reaches a GPU through one of these: DRM, NVIDIA's own drivers, WSL's, Mali's and Adreno's. */
+const GPU_NODE = /^(dri|nvidia|nvgpu|nvhost|dxg|mali|kgsl)/;
+
+/** To ask Vulkan is to load every driver that is installed, which takes a tenth of a second and 100 MB. */
+const mayHaveGpu = (): boolean =>
+  process.platform !== 'linux' || readdirSync('/dev').some((name) => GPU_NODE.test(name));
+
 /**
  * `auto` takes a GPU that agrees with the CPU and beats it, and `prefer-gpu` one that agrees. `gpu` throws unless
  * there is one that agrees.
@@ -20,6 +28,7 @@ const NO_GPU = 'no GPU was found';
 export async function chooseDevice(
   request: DeviceRequest,
   trial: (device: Device) => Promise<Trial> = runTrial,
+  worthTrying = mayHaveGpu,
 ): Promise<DeviceChoice> {
   if (request === 'cpu') return { device: 'cpu', reason: 'it was asked for' };
   if (request === TENSORFLOW)
@@ -36,6 +45,7 @@ export async function chooseDevice(
     };
   };
 
+  if (request === 'auto' && !worthTrying()) return without(NO_GPU);
   let gpu: Trial;
   try {
     gpu = await trial('gpu');

@@ -15,7 +15,7 @@ test.each([
   ['is absent', throwing('Failed to get a WebGPU adapter'), 'cpu', /no GPU was found/],
   ['fails', throwing('device lost'), 'cpu', /failed its self-check.*device lost/],
 ])('auto, with a GPU that %s', async (_, gpu, device, reason) => {
-  expect(await chooseDevice('auto', withGpu(gpu))).toMatchObject({
+  expect(await chooseDevice('auto', withGpu(gpu), () => true)).toMatchObject({
     device,
     reason: expect.stringMatching(reason),
   });
@@ -45,10 +45,21 @@ test.each([
   ['prefer-gpu', 'is absent', throwing('Failed to get a WebGPU adapter'), true],
   ['prefer-gpu', 'fails', throwing('device lost'), true],
 ])('%s, with a GPU that %s, says whether the CPU is a fall back', async (request, _, gpu, fellBack) => {
-  const choice = await chooseDevice(request, withGpu(gpu));
+  const choice = await chooseDevice(request, withGpu(gpu), () => true);
   expect([choice.device, choice.fellBack]).toEqual(['cpu', fellBack]);
 });
 
 test('asking for the CPU leaves the GPU alone', async () => {
   expect((await chooseDevice('cpu', throwing('touched'))).device).toBe('cpu');
+});
+
+test('where the system shows no GPU, only a request for one loads the drivers', async () => {
+  const choose = (request) =>
+    chooseDevice(
+      request,
+      withGpu(() => ({})),
+      () => false,
+    );
+  expect(await choose('auto')).toEqual({ device: 'cpu', reason: 'no GPU was found' });
+  expect((await choose('gpu')).device).toBe('gpu');
 });
