@@ -1,79 +1,103 @@
-// Hilum timed from outside, through the command line and the API.
+// Hilum run as its users run it: as a command, and as a server behind the API.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { median, sum } from 'd3-array';
-import { hc } from 'hono/client';
-import type { Api } from '../api/routes.ts';
-import { startServer } from '../api/server.ts';
-import type { ScreenOptions } from '../cli/screen.ts';
+import { sum } from 'd3-array';
 import { deviceArguments } from '../cli/options.ts';
+import { clientOf, type Client } from '../cli/owner.ts';
+import type { ScreenOptions } from '../cli/screen.ts';
 import { COMMAND } from '../locations.ts';
-import { alternate, timeEach, type Measurement } from './timing.ts';
+import { withScratch } from '../tuning/packs/upload.ts';
 
-/** Runs `hilum screen`, calling `watch` with its process ID until it ends. */
-async function runScreen(
-  files: readonly string[],
-  { model, device }: ScreenOptions,
-  watch?: (pid: number) => Promise<void>,
-): Promise<void> {
-  const call = [COMMAND, 'screen', '--json', '--model', model, ...deviceArguments(device), ...files];
-  const child = spawn(process.execPath, call, { stdio: 'ignore' });
-  const exit = once(child, 'exit');
-  while (watch && child.pid && (child.exitCode ?? child.signalCode) === null)
-    await Promise.all([watch(child.pid), sleep(50)]);
-  await exit;
-  if (child.exitCode !== 0) throw new Error('hilum screen failed on the files of the benchmark.');
+export interface Cost {
+  readonly seconds: number;
+  /** The sum of the peaks of the process and its children, as Linux records them. Elsewhere it is 0. */
+  readonly megabytes: number;
 }
 
-export const timeColdStart = (file: string, options: ScreenOptions): Promise<Measurement> =>
-  alternate('hilum screen on one file, from a cold start', () =>
-    timeEach([file], (one) => runScreen([one], options)),
-  );
+const WATCH_MILLISECONDS = 25;
 
-/** The sum of the command's peak and its worker's, as Linux records them. */
-export async function measureMemory(files: readonly string[], options: ScreenOptions): Promise<Measurement> {
-  const work = `Peak memory of hilum screen on ${files.length} files`;
-  if (process.platform !== 'linux') return { work, unit: 'MB', hilum: null };
+export const hilumCall = (command: string, { model, device }: ScreenOptions): string[] => [
+  COMMAND,
+  command,
+  '--json',
+  '--model',
+  model,
+  ...deviceArguments(device),
+];
+
+export async function costOf(program: string, call: readonly string[]): Promise<Cost> {
+  const start = performance.now();
+  const child = spawn(program, call, { stdio: 'ignore' });
   const read = (path: string): Promise<string> => readFile(`/proc/${path}`, 'utf8').catch(() => '');
   const peaks = new Map<string, number>();
-  await runScreen(files, options, async (pid) => {
-    for (const each of [String(pid), ...((await read(`${pid}/task/${pid}/children`)).match(/\d+/g) ?? [])]) {
+  async function watch(pid: string): Promise<void> {
+    for (const each of [pid, ...((await read(`${pid}/task/${pid}/children`)).match(/\d+/g) ?? [])]) {
       const kibibytes = /VmHWM:\s*(\d+)/.exec(await read(`${each}/status`));
       if (kibibytes) peaks.set(each, (Number(kibibytes[1]) * 1024) / 1e6);
     }
-  });
-  return { work, unit: 'MB', hilum: sum(peaks.values()) };
+  }
+  const watching = setInterval(() => void watch(String(child.pid)), WATCH_MILLISECONDS);
+  await once(child, 'exit').finally(() => clearInterval(watching));
+  if (child.exitCode !== 0) throw new Error(`${program} ${call[0]} failed on the files of the benchmark.`);
+  return { seconds: (performance.now() - start) / 1000, megabytes: sum(peaks.values()) };
 }
 
-/** From the start of an upload until its findings can be read, in a data folder of its own. */
-export async function timeApi(files: readonly string[], options: ScreenOptions): Promise<Measurement> {
-  const data = await mkdtemp(join(tmpdir(), 'hilum-bench-'));
-  const server = await startServer({ ...options, data, port: 0, onDevice: () => undefined });
+/** Runs `hilum serve` on a data folder, for as long as `use` takes. */
+export async function withServer<Result>(
+  data: string,
+  options: ScreenOptions,
+  use: (url: string) => Promise<Result>,
+): Promise<Result> {
+  const child = spawn(process.execPath, [...hilumCall('serve', options), '--data', data], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  const ended = once(child, 'exit');
   try {
-    const { origin, searchParams } = new URL(server.url);
-    const api = hc<Api>(`${origin}/api`, {
-      headers: { Authorization: `Bearer ${searchParams.get('token')}` },
-    });
-    const times = await timeEach(files, async (file) => {
-      await api.imports.$post({ query: { name: 'bench' } }, { init: { body: await readFile(file) } });
-      for (;;) {
-        const { waiting, fault } = await (await api.status.$get()).json();
-        if (fault) throw new Error(fault);
-        if (waiting === 0) return;
-        await sleep(2);
-      }
-    });
-    return {
-      work: 'A study through the API, upload to stored result',
-      unit: 'ms',
-      hilum: median(times) ?? null,
-    };
+    for await (const line of createInterface(child.stdout))
+      return await use((JSON.parse(line) as { url: string }).url);
+    throw new Error('hilum serve did not start.');
   } finally {
-    await server.stop();
-    await rm(data, { recursive: true });
+    child.kill();
+    await ended;
   }
 }
+
+/** Resolves once the model has loaded and no study is waiting for it. */
+export async function untilScreened(api: Client, milliseconds: number): Promise<void> {
+  for (;;) {
+    await sleep(milliseconds);
+    const { device, waiting, fault } = await (await api.status.$get()).json();
+    if (fault) throw new Error(fault);
+    if (device && waiting === 0) return;
+  }
+}
+
+/** The same file under another hash, since one that Hilum already has is not screened again. */
+export const padded = (bytes: Buffer, copy: number): Buffer => Buffer.concat([bytes, Buffer.alloc(2 * copy)]);
+
+/** Lends what gives the milliseconds from the start of some uploads until their findings can be read. */
+export const withUploads = (
+  options: ScreenOptions,
+  use: (time: (files: readonly string[]) => Promise<number>) => Promise<void>,
+): Promise<void> =>
+  withScratch((data) =>
+    withServer(data, options, async () => {
+      const api = await clientOf(data);
+      await untilScreened(api, 50);
+      let copies = 0;
+      await use(async (files) => {
+        const bodies: Buffer[] = [];
+        for (const file of files) bodies.push(padded(await readFile(file), ++copies));
+        const start = performance.now();
+        for (const body of bodies) {
+          const sent = await api.imports.$post({ query: { name: 'bench' } }, { init: { body } });
+          if ((await sent.json()).status !== 'imported') throw new Error('An upload was taken for a repeat.');
+        }
+        await untilScreened(api, 2 * files.length);
+        return performance.now() - start;
+      });
+    }),
+  );

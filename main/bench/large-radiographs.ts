@@ -7,7 +7,6 @@ import { jpegSyntax, RLE, Syntax } from '../dicom/syntaxes.ts';
 import { Tag } from '../dicom/tags.ts';
 import type { Picture } from '../screening/picture.ts';
 
-const SIDE = 3000;
 /** As a share of the full range. Without noise, an enlarged picture would compress far better than a real one. */
 const NOISE = 0.002;
 
@@ -54,13 +53,13 @@ function pixelData(bytes: Buffer, encapsulated: boolean): Buffer[] {
   ];
 }
 
-function dicomFile(syntax: string, bits: number, pixels: Buffer[]): Buffer {
+function dicomFile(side: number, syntax: string, bits: number, pixels: Buffer[]): Buffer {
   const dataSet = Buffer.concat([
     element(Tag.Modality, 'CS', 'DX'),
     element(Tag.SamplesPerPixel, 'US', 1),
     element(Tag.PhotometricInterpretation, 'CS', 'MONOCHROME2'),
-    element(Tag.Rows, 'US', SIDE),
-    element(Tag.Columns, 'US', SIDE),
+    element(Tag.Rows, 'US', side),
+    element(Tag.Columns, 'US', side),
     element(Tag.BitsAllocated, 'US', bits > 8 ? 16 : 8),
     element(Tag.BitsStored, 'US', bits),
     element(Tag.HighBit, 'US', bits - 1),
@@ -90,14 +89,14 @@ export function asTwelveBits(baseline: Uint8Array): Buffer {
   return stream;
 }
 
-export async function* largeRadiographs({
-  width,
-  height,
-  grey,
-}: Picture): AsyncGenerator<{ name: string; bytes: Buffer }> {
+/** The first is uncompressed. */
+export async function* largeRadiographs(
+  { width, height, grey }: Picture,
+  side = 3000,
+): AsyncGenerator<{ name: string; bytes: Buffer }> {
   const { Context, NativeCodecs } = (await import('dcmjs-codecs')).default;
   const enlarged = await sharp(grey, { raw: { width, height, channels: 1 } })
-    .resize(SIDE, SIDE, { fit: 'fill' })
+    .resize(side, side, { fit: 'fill' })
     .toColourspace('b-w')
     .raw()
     .toBuffer();
@@ -111,8 +110,8 @@ export async function* largeRadiographs({
     const decodedBuffer =
       depth === 16 ? new Uint8Array(deep.buffer) : new Uint8Array(deep.map((cell) => cell >> 8));
     const context = new Context({
-      width: SIDE,
-      height: SIDE,
+      width: side,
+      height: side,
       samplesPerPixel: 1,
       bitsAllocated: depth,
       bitsStored: depth,
@@ -125,7 +124,7 @@ export async function* largeRadiographs({
     if (encoded && bits === 12) encoded = asTwelveBits(encoded);
     yield {
       name,
-      bytes: dicomFile(syntax, bits, pixelData(even(encoded ?? decodedBuffer), encoded !== undefined)),
+      bytes: dicomFile(side, syntax, bits, pixelData(even(encoded ?? decodedBuffer), encoded !== undefined)),
     };
   }
 }

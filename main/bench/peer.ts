@@ -9,6 +9,7 @@ import { PEERS } from '../locations.ts';
 
 export interface Peer {
   readonly version: string;
+  readonly device: Device;
   /** Its answer to `work`: as a rule, the milliseconds for each item. */
   time<Answer = number[]>(work: object): Promise<Answer>;
   stop(): void;
@@ -47,6 +48,7 @@ export async function startPeer(python: string, name: PeerName, device: Device =
   }
   return {
     version: await answer<string>(),
+    device,
     time(work) {
       child.stdin.write(`${JSON.stringify(work)}\n`);
       return answer();

@@ -49,6 +49,25 @@ export async function timeEach<Item>(
   return times;
 }
 
+/** From each round's figure for Hilum, the plain peer and the peer with shortcuts. A side that did not run has none. */
+export function compared(
+  work: string,
+  unit: Measurement['unit'],
+  [ours, plain = [], alike = []]: readonly (readonly number[])[],
+): Measurement {
+  const compare = (theirs: readonly number[]): Comparison => ({
+    peer: middle(theirs),
+    ratio: middle(theirs.map((figure, round) => figure / ours[round])),
+  });
+  return {
+    work,
+    unit,
+    hilum: median(ours) ?? null,
+    ...(plain.length > 0 && compare(plain)),
+    ...(alike.length > 0 && { shortcuts: compare(alike) }),
+  };
+}
+
 /** Gives the sides turns, so that all meet the same noise. */
 export async function alternate(
   work: string,
@@ -60,20 +79,13 @@ export async function alternate(
   for (let round = warmUp ? 0 : 1; round <= rounds; round++)
     for (const { turn, medians } of sides) {
       if (!turn) continue;
-      await sleep(SETTLE_MILLISECONDS);
+      if (peer ?? shortcuts) await sleep(SETTLE_MILLISECONDS);
       const figures = await turn(round);
       if (round > 0) medians.push(middle(figures));
     }
-  const [ours, plain, alike] = sides.map(({ medians }) => medians);
-  const compare = (theirs: number[]): Comparison => ({
-    peer: middle(theirs),
-    ratio: middle(theirs.map((figure, round) => figure / ours[round])),
-  });
-  return {
+  return compared(
     work,
     unit,
-    hilum: middle(ours),
-    ...(peer && compare(plain)),
-    ...(shortcuts && { shortcuts: compare(alike) }),
-  };
+    sides.map(({ medians }) => medians),
+  );
 }

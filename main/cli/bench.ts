@@ -14,6 +14,7 @@ export interface BenchOptions extends CommonOptions {
   readonly generated?: number;
   readonly python?: string;
   readonly files: number;
+  readonly rounds: number;
   readonly decoding?: boolean;
   readonly networks?: boolean;
   readonly finetune?: boolean;
@@ -22,7 +23,7 @@ export interface BenchOptions extends CommonOptions {
 }
 
 function describe({ work, unit, hilum, peer, ratio, shortcuts }: Measurement, peerName: string): string {
-  const figure = (value: number): string => `${value.toFixed(value < 100 ? 1 : 0)} ${unit}`;
+  const figure = (value: number): string => `${value.toFixed(value < 10 ? 2 : Number(value < 100))} ${unit}`;
   const against = (name: string, theirs?: number, times?: number): string =>
     theirs && times
       ? `; ${name} ${figure(theirs)}, so ${times.toFixed(2)}× as ${unit === 'MB' ? 'small' : 'fast'}`

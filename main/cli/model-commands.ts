@@ -117,7 +117,13 @@ export function addModelCommands(program: Command): void {
     .option('--reports <file>', 'labelled reports to time coding and training on')
     .option('--generated <number>', 'time an epoch on this many generated reports', wholeNumber(5e6))
     .option('--python <path>', 'a Python with torch, timm, pydicom and pillow, to run the peer')
-    .option('--files <number>', 'how many files the longer memory run screens', wholeNumber(20_000), 5000)
+    .option(
+      '--files <number>',
+      'how many files the longest run screens; a batch is a tenth',
+      wholeNumber(20_000),
+      400,
+    )
+    .option('--rounds <number>', 'how many turns each side of a screening row takes', wholeNumber(100, 1), 3)
     .addOption(modelOption())
     .addOption(deviceOption())
     .action(async (paths: string[], options: BenchOptions) =>

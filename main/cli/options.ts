@@ -4,10 +4,10 @@ import type { DeviceRequest } from '../../models/engine/device.ts';
 import { DEFAULT_TARGET } from '../../models/text/fields.ts';
 
 export const wholeNumber =
-  (most: number) =>
+  (most: number, least = 0) =>
   (text: string): number => {
-    if (!/^\d+$/.test(text) || Number(text) > most)
-      throw new InvalidArgumentError(`Give a whole number from 0 to ${most}.`);
+    if (!/^\d+$/.test(text) || Number(text) < least || Number(text) > most)
+      throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
     return Number(text);
   };
 

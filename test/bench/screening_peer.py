@@ -1,13 +1,17 @@
-"""The peer of `hilum bench`: the paper's screening as a competent PyTorch user would write it.
+"""The peer of `hilum bench`: screening as a competent PyTorch user would write it, in two forms.
 
-Reads one JSON request a line, and answers with the milliseconds of each item. Weights are random,
-which changes no timing. The graph network is left out, in the peer's favour.
+`plain` is the paper's eight networks on five crops. `shortcuts` has Hilum's: one grey trunk, five windows pooled
+from one pass, and eight heads. Both decode on threads while the network runs, and take the files in batches.
+
+Given a form and files, it screens them and ends. Otherwise it answers requests with the milliseconds a study.
+Weights are random, which changes no timing. In its favour, it reads no weights, checks no picture, resizes
+bilinearly, and averages where Hilum runs the graph network.
 """
 
 import json
 import sys
-import time
-from functools import lru_cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import numpy as np
 import pydicom
@@ -15,79 +19,87 @@ import timm
 import torch
 from PIL import Image
 from pydicom.misc import is_dicom
-from pydicom.pixels import apply_modality_lut, apply_voi_lut
+from pydicom.pixels import apply_modality_lut, apply_voi_lut, pixel_array
+from rounds import DEVICE, THREADS, serve, start_torch, timed
 
-SIZE, CROP, MEMBERS = 320, 288, 8
+SIZE, CROP, MEMBERS, FINDINGS = 320, 288, 8, 14
+BATCH = 32 if DEVICE == "cuda" else 4
 CORNERS = [(0, 0), (0, 32), (32, 0), (32, 32), (16, 16)]
-MEAN = torch.tensor([0.485, 0.456, 0.406]).view(3, 1, 1)
-DEVIATION = torch.tensor([0.229, 0.224, 0.225]).view(3, 1, 1)
-
-torch.set_num_threads(int(sys.argv[1]))
-members = [
-    timm.create_model("resnet18", num_classes=14).eval().to(memory_format=torch.channels_last)
-    for _ in range(MEMBERS)
-]
+WINDOWS = [(0, 0, 9), (0, 1, 9), (1, 0, 9), (1, 1, 9), (1, 1, 8)]
 
 
 def grey(path):
     if not is_dicom(path):
-        return np.asarray(Image.open(path).convert("L"), dtype=np.float32)
+        return Image.open(path).convert("L")
     dataset = pydicom.dcmread(path)
-    pixels = apply_voi_lut(apply_modality_lut(dataset.pixel_array, dataset), dataset).astype(np.float32)
-    return -pixels if dataset.PhotometricInterpretation == "MONOCHROME1" else pixels
+    # pydicom would try GDCM first, which is several times slower on baseline JPEG.
+    baseline = dataset.file_meta.TransferSyntaxUID == pydicom.uid.JPEGBaseline8Bit
+    cells = pixel_array(dataset, decoding_plugin="pillow" if baseline else "")
+    levels = np.arange(2**dataset.BitsStored) + (cells.min() if dataset.PixelRepresentation else 0)
+    table = apply_voi_lut(apply_modality_lut(levels, dataset), dataset)
+    table = table * (-1.0 if dataset.PhotometricInterpretation == "MONOCHROME1" else 1.0)
+    table = ((table - table.min()) * 255 / np.ptp(table)).round().astype(np.uint8)
+    if np.array_equal(table, levels):
+        return Image.fromarray(cells.astype(np.uint8, copy=False))
+    return Image.fromarray(np.roll(table, levels[0])[cells])
+
+
+def square(path):
+    return np.array(grey(path).resize((SIZE, SIZE), Image.BILINEAR))
+
+
+def resnet(**options):
+    return timm.create_model("resnet18", **options).eval().to(DEVICE, memory_format=torch.channels_last)
+
+
+@cache
+def plain():
+    members = [resnet(num_classes=FINDINGS) for _ in range(MEMBERS)]
+
+    def predict(images):
+        crops = torch.cat([images[:, :, y : y + CROP, x : x + CROP] for y, x in CORNERS]).expand(-1, 3, -1, -1)
+        crops = crops.contiguous(memory_format=torch.channels_last)
+        return torch.cat([member(crops) for member in members]).view(-1, len(images), FINDINGS).transpose(0, 1)
+
+    return predict
+
+
+@cache
+def shortcuts():
+    trunk, heads = resnet(in_chans=1, num_classes=0), torch.nn.Linear(512, MEMBERS * FINDINGS, device=DEVICE)
+
+    def predict(images):
+        cells = trunk.forward_features(images.contiguous(memory_format=torch.channels_last))
+        views = [cells[:, :, y : y + side, x : x + side].mean((2, 3)) for y, x, side in WINDOWS]
+        return heads(torch.stack(views, 1)).view(len(images), -1, FINDINGS)
+
+    return predict
+
+
+FORMS = {"plain": plain, "shortcuts": shortcuts}
+decoders = ThreadPoolExecutor(min(THREADS, 8))
 
 
 @torch.inference_mode()
-def study(path):
-    small = torch.from_numpy(np.array(Image.fromarray(grey(path)).resize((SIZE, SIZE), Image.BILINEAR)))
-    image = ((small - small.min()) / (small.max() - small.min()) - MEAN) / DEVIATION
-    crops = torch.stack([image[:, y : y + CROP, x : x + CROP] for y, x in CORNERS])
-    crops = crops.contiguous(memory_format=torch.channels_last)
-    return torch.cat([member(crops) for member in members]).sigmoid().mean(0)
+def screen(predict, paths):
+    squares = decoders.map(square, paths) if len(paths) > 1 else map(square, paths)
+    findings = []
+    for first in range(0, len(paths), BATCH):
+        batch = np.stack([next(squares) for _ in paths[first : first + BATCH]])
+        images = torch.from_numpy(batch).to(DEVICE)[:, None].float()
+        deviation, mean = torch.std_mean(images, (2, 3), keepdim=True)
+        findings += predict((images - mean) / deviation).sigmoid().mean(1).tolist()
+    return findings
 
 
-def noise(*shape):
-    return torch.randn(*shape).contiguous(memory_format=torch.channels_last)
+def answer(request):
+    predict = FORMS[request["form"]]()
+    return [timed(screen, predict, paths) / len(paths) for paths in request["batches"]]
 
 
-@lru_cache(maxsize=1)
-def one_pass(name):
-    model = timm.create_model(name, num_classes=0).eval().to(memory_format=torch.channels_last)
-    image = noise(1, 3, SIZE, SIZE)
-    return torch.inference_mode()(lambda: model(image))
-
-
-@lru_cache(maxsize=1)
-def training_step(name, batch, *frozen):
-    """AdamW, fused. Frozen layers keep their running statistics, and the rest use the batch's."""
-    model = timm.create_model(name, num_classes=14, in_chans=1).train().to(memory_format=torch.channels_last)
-    for layer in frozen:
-        model.get_submodule(layer).eval().requires_grad_(False)
-    optimiser = torch.optim.AdamW([p for p in model.parameters() if p.requires_grad], lr=1e-4, fused=True)
-    images, labels = noise(batch, 1, CROP, CROP), torch.rand(batch, 14)
-
-    def step():
-        optimiser.zero_grad()
-        torch.nn.functional.binary_cross_entropy_with_logits(model(images), labels).backward()
-        optimiser.step()
-
-    return step
-
-
-def timed(work, *arguments):
-    start = time.perf_counter()
-    work(*arguments)
-    return 1000 * (time.perf_counter() - start)
-
-
-print(json.dumps(torch.__version__), flush=True)
-for line in sys.stdin:
-    request = json.loads(line)
-    if "pass" in request:
-        times = [timed(one_pass(request["model"])) for _ in range(request["pass"])]
-    elif "steps" in request:
-        step = training_step(request["model"], request["batch"], *request["frozen"])
-        times = [timed(step) for _ in range(request["steps"])]
-    else:
-        times = [timed(study, path) for path in request["studies"]]
-    print(json.dumps(times), flush=True)
+if len(sys.argv) > 3:
+    torch.set_num_threads(THREADS)
+    for path, findings in zip(sys.argv[4:], screen(FORMS[sys.argv[3]](), sys.argv[4:])):
+        print(json.dumps({"file": path, "findings": findings}))
+else:
+    serve(start_torch(), answer)

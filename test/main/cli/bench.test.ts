@@ -16,8 +16,17 @@ test('the sides take turns, and the warm-up does not count', async () => {
 });
 
 test('bench measures every row, and claims no ratio without a peer', async () => {
-  const { code, lines } = await hilum('bench', '--json', '--device', 'cpu', '--files', '12', SAMPLE_IMAGE);
-  expect([code, lines.map(({ unit }) => unit)]).toEqual([0, ['ms', 'ms', 'ms', 'MB', 'MB']]);
+  const call = ['--json', '--device', 'cpu', '--files', '4', '--rounds', '1', SAMPLE_IMAGE];
+  const { code, lines, stderr } = await hilum('bench', ...call);
+  const rows = {
+    'fused findings': 4,
+    API: 4,
+    'cold start': 5,
+    memory: 5,
+    window: /cannot be timed/.test(stderr) ? 0 : 4,
+  };
+  const counts = Object.keys(rows).map((row) => [row, lines.filter(({ work }) => work.includes(row)).length]);
+  expect([code, Object.fromEntries(counts)]).toEqual([0, rows]);
   expect(lines.filter(({ hilum, ratio }) => hilum === 0 || ratio !== undefined)).toEqual([]);
 });
 
