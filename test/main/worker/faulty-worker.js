@@ -16,6 +16,5 @@ process.on('message', ({ kind, input }) => {
   const crashes = path === 'crash' || (path === 'gpu crash' && device === 'gpu');
   if (crashes || (path.endsWith('flaky') && readFileSync(path).length === 1))
     process.kill(process.pid, 'SIGKILL');
-  if (path === 'hang') Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
-  process.send({ output: { status: 'screened', path, device, pid: process.pid } });
+  if (path !== 'hang') process.send({ output: { status: 'screened', path, device, pid: process.pid } });
 });

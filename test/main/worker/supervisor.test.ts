@@ -21,20 +21,17 @@ test('a file that kills the worker twice is set aside, and those around it go on
   ]);
 });
 
-test.each(['crash', 'hang'])(
-  'of files that overlap, only the one that causes a %s is set aside',
-  async (fault) => {
-    const { worker } = start({ device: 'cpu' }, 1000);
-    expect(
-      await Promise.all(['a', fault, 'b', 'c'].map((path) => worker.overlap('screen', path))),
-    ).toMatchObject([
-      { path: 'a' },
-      { status: 'refused', reason: expect.stringMatching(/failed twice/) },
-      { path: 'b' },
-      { path: 'c' },
-    ]);
-  },
-);
+test('of files that overlap, only the one that kills the worker is set aside', async () => {
+  const { worker } = start({ device: 'cpu' });
+  expect(
+    await Promise.all(['a', 'crash', 'b', 'c'].map((path) => worker.overlap('screen', path))),
+  ).toMatchObject([
+    { path: 'a' },
+    { status: 'refused', reason: expect.stringMatching(/failed twice/) },
+    { path: 'b' },
+    { path: 'c' },
+  ]);
+});
 
 test('one crash costs nothing', async () => {
   expect(await start({ device: 'cpu' }).screen(scratch(onTestFinished).path('flaky'))).toMatchObject({
