@@ -26,6 +26,8 @@ export default defineConfig({
       'electron',
       '@playwright/test',
       '@tensorflow/tfjs-node-gpu',
+      // TensorFlow.js requires it only to download a model. Bundled, it would load in every worker.
+      'node-fetch',
     ],
   },
   build: {
@@ -44,7 +46,7 @@ export default defineConfig({
         'batch-thread': 'main/training/batch-thread.ts',
         shell: 'electron/shell.ts',
       },
-      output: { chunkFileNames: '[name]-[hash].js' },
+      output: { chunkFileNames: '[name]-[hash].js', comments: { jsdoc: false, annotation: false } },
     },
   },
 });

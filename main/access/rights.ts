@@ -52,6 +52,7 @@ export const RIGHTS: Readonly<Record<string, Right | undefined>> = {
   'GET /studies': { roles: STUDIES, sees: 'listed-studies' },
   'GET /results/studies': { roles: STUDIES },
   'GET /studies/:id': { roles: STUDIES, sees: 'opened-study' },
+  'GET /studies/:id/screening': { roles: STUDIES },
   'GET /studies/:id/comparisons': { roles: STUDIES, sees: 'listed-priors' },
   'GET /studies/:id/deliveries': { roles: STUDIES },
   // The next study's image is fetched ahead, so loading one is told apart from opening its study.

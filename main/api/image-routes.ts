@@ -7,7 +7,7 @@ import { SAMPLE_IMAGE } from '../locations.ts';
 import { receiveUpload } from '../screening/upload.ts';
 import type { Services } from '../services.ts';
 import { concerning } from '../store/actor.ts';
-import { ByHash, checked, Upload } from './requests.ts';
+import { ByHash, bytesOf, checked, Upload } from './requests.ts';
 
 const Frame = z.object({ frame: z.coerce.number().int().min(0).default(0) });
 const Import = Upload.extend({ extra: z.stringbool().default(false) });
@@ -34,7 +34,7 @@ export const imageRoutes = ({ screening }: Services) =>
     })
 
     .post('/imports', checked('query', Import), async (context) => {
-      const bytes = Buffer.from(await context.req.arrayBuffer());
+      const bytes = await bytesOf(context.req.raw);
       const answer = await receiveUpload(screening, bytes, context.req.valid('query'));
       const received = answer.status === 'archive' ? answer.files : [answer];
       concerning(received.flatMap((each) => ('study' in each ? [each.study] : [])));

@@ -9,7 +9,7 @@ import { recordDecision, recordExport } from '../store/reports/decisions.ts';
 import { readReport } from '../store/reports/history.ts';
 import { readLines, VIEWS } from '../store/reports/summaries.ts';
 import { countRows } from '../store/count.ts';
-import { checked, Page, Upload } from './requests.ts';
+import { bytesOf, checked, Page, Upload } from './requests.ts';
 
 const MAX_TUMOURS = 9;
 const NO_REPORT = { error: 'There is no such report.' };
@@ -69,7 +69,7 @@ export const reportRoutes = ({ db, registry }: Services) =>
 
     .post('/reports/imports', checked('query', Upload), async (context) => {
       const { name, bulk } = context.req.valid('query');
-      return context.json(await registry.receive(Buffer.from(await context.req.arrayBuffer()), name, bulk));
+      return context.json(await registry.receive(await bytesOf(context.req.raw), name, bulk));
     })
 
     .post('/reports/pasted', checked('json', z.object({ text: z.string() })), async (context) => {

@@ -22,6 +22,21 @@ export const Page = z.object({
 
 export const Upload = z.object({ name: z.string().min(1).max(1024), bulk: z.stringbool().default(false) });
 
+/** An upload's bytes. `arrayBuffer` would copy them twice more, which takes as long as screening them. */
+export async function bytesOf(request: Request): Promise<Buffer> {
+  // The door has held this to its limit, and Node holds the body to it.
+  const length = Number(request.headers.get('content-length'));
+  if (!length || !request.body) return Buffer.from(await request.arrayBuffer());
+  const bytes = Buffer.alloc(length);
+  let filled = 0;
+  for await (const chunk of request.body as AsyncIterable<Uint8Array>) {
+    bytes.set(chunk, filled);
+    filled += chunk.length;
+  }
+  if (filled < length) throw new HTTPException(400, { message: 'The upload was cut short.' });
+  return bytes;
+}
+
 /** A fault breaks the connection. Hono's own `stream` would end it as if the file were whole. */
 export const streamOf = (chunks: AsyncGenerator<Buffer, void>) =>
   new ReadableStream({

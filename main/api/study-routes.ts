@@ -1,4 +1,5 @@
 // The worklist, and what readers and admins decide about a study.
+import { once } from 'node:events';
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { shownNames } from '../../models/cxr/shown.ts';
@@ -39,46 +40,60 @@ const Identity = z.object({
 
 const Mark = z.object({ kind: z.enum(['flag', 'unflag', 'reopen']) });
 
-export function studyRoutes({ db, screening, settings, onChange }: Services) {
+export function studyRoutes({ db, screening, settings, events, onChange }: Services) {
   const announced = (decided: Promise<Study>): Promise<Study> => decided.finally(onChange);
-  return new Hono()
-    .get('/worklist', checked('query', Page.extend(Selection.shape)), async (context) =>
-      context.json(await readWorklist(db, context.req.valid('query'), settings.current().triage)),
-    )
+  return (
+    new Hono()
+      .get('/worklist', checked('query', Page.extend(Selection.shape)), async (context) =>
+        context.json(await readWorklist(db, context.req.valid('query'), settings.current().triage)),
+      )
 
-    .get('/studies', checked('query', Page), async (context) =>
-      context.json(await readNewest(db, context.req.valid('query'))),
-    )
+      .get('/studies', checked('query', Page), async (context) =>
+        context.json(await readNewest(db, context.req.valid('query'))),
+      )
 
-    .get('/studies/:id', async (context) => context.json(await existingStudy(db, context.req.param('id'))))
+      .get('/studies/:id', async (context) => context.json(await existingStudy(db, context.req.param('id'))))
 
-    .get('/studies/:id/comparisons', async (context) => {
-      const others = await readComparisons(db, (await existingStudy(db, context.req.param('id'))).id);
-      concerning(others.map(({ id }) => id));
-      return context.json(others);
-    })
+      // Spares a client from polling, which takes a core from the model.
+      .get('/studies/:id/screening', async (context) => {
+        const [{ signal }, id] = [context.req.raw, context.req.param('id')];
+        for (;;) {
+          const changed = once(events, 'change', { signal }).catch(() => undefined);
+          const waiting = (await existingStudy(db, id)).instances.some(({ status }) => status === 'waiting');
+          const { fault } = screening.health();
+          if (!waiting || fault !== null || signal.aborted) return context.json({ waiting, fault });
+          await changed;
+        }
+      })
 
-    .post('/studies/:id/signature', checked('json', SignedForm), async (context) => {
-      const offered = shownNames(screening.pack.manifest);
-      return context.json(
-        await announced(sign(db, context.req.param('id'), context.req.valid('json'), offered)),
-      );
-    })
+      .get('/studies/:id/comparisons', async (context) => {
+        const others = await readComparisons(db, (await existingStudy(db, context.req.param('id'))).id);
+        concerning(others.map(({ id }) => id));
+        return context.json(others);
+      })
 
-    .post('/studies/:id/marks', checked('json', Mark), async (context) =>
-      context.json(await announced(decide(db, context.req.param('id'), () => context.req.valid('json')))),
-    )
+      .post('/studies/:id/signature', checked('json', SignedForm), async (context) => {
+        const offered = shownNames(screening.pack.manifest);
+        return context.json(
+          await announced(sign(db, context.req.param('id'), context.req.valid('json'), offered)),
+        );
+      })
 
-    .put('/studies/:id/patient', checked('json', Identity), async (context) =>
-      context.json(await announced(reassign(db, context.req.param('id'), context.req.valid('json')))),
-    )
+      .post('/studies/:id/marks', checked('json', Mark), async (context) =>
+        context.json(await announced(decide(db, context.req.param('id'), () => context.req.valid('json')))),
+      )
 
-    .put('/studies/:id/rejection', checked('json', z.object({ reason: line.min(1) })), async (context) => {
-      const rejection = { kind: 'reject', ...context.req.valid('json') } as const;
-      return context.json(await announced(decide(db, context.req.param('id'), () => rejection)));
-    })
+      .put('/studies/:id/patient', checked('json', Identity), async (context) =>
+        context.json(await announced(reassign(db, context.req.param('id'), context.req.valid('json')))),
+      )
 
-    .delete('/studies/:id/rejection', async (context) =>
-      context.json(await announced(decide(db, context.req.param('id'), () => ({ kind: 'restore' })))),
-    );
+      .put('/studies/:id/rejection', checked('json', z.object({ reason: line.min(1) })), async (context) => {
+        const rejection = { kind: 'reject', ...context.req.valid('json') } as const;
+        return context.json(await announced(decide(db, context.req.param('id'), () => rejection)));
+      })
+
+      .delete('/studies/:id/rejection', async (context) =>
+        context.json(await announced(decide(db, context.req.param('id'), () => ({ kind: 'restore' })))),
+      )
+  );
 }

@@ -92,11 +92,18 @@ export const withUploads = (
         const bodies: Buffer[] = [];
         for (const file of files) bodies.push(padded(await readFile(file), ++copies));
         const start = performance.now();
+        const param = { id: '' };
         for (const body of bodies) {
-          const sent = await api.imports.$post({ query: { name: 'bench' } }, { init: { body } });
-          if ((await sent.json()).status !== 'imported') throw new Error('An upload was taken for a repeat.');
+          const sent = await (
+            await api.imports.$post({ query: { name: 'bench' } }, { init: { body } })
+          ).json();
+          if (sent.status !== 'imported') throw new Error('An upload was taken for a repeat.');
+          param.id = sent.study;
         }
-        await untilScreened(api, 2 * files.length);
+        // The queue keeps their order.
+        const { fault } = await (await api.studies[':id'].screening.$get({ param })).json();
+        if (fault) throw new Error(fault);
+        await (await api.studies[':id'].$get({ param })).json();
         return performance.now() - start;
       });
     }),

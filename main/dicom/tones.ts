@@ -98,10 +98,6 @@ function greyLevels(tones: Tones): Curve {
 /** The default display: a byte for each pixel. */
 export const paint = (tones: Tones): Uint8Array => mapCells(tones.cells, greyLevels(tones), Uint8Array);
 
-/** The default display, with its darkest level made black and its brightest white. */
-export const stretched = (tones: Tones): Tones =>
-  tones.windows.length === 0 ? tones : { ...asStored(tones.cells), valueOf: greyLevels(tones) };
-
 /** One level for each step of the values wherever 16 bits allow it, so that no window shows any rounding. */
 export function atFullDepth(tones: Tones): Pick<Shown, 'values' | 'windows'> {
   const { lower, upper, padded } = survey(tones);

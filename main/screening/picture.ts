@@ -6,7 +6,7 @@ import { displayOf } from '../dicom/display.ts';
 import { checkFrameCount, readFrame } from '../dicom/frame.ts';
 import { geometryOf, UNCALIBRATED, type Geometry } from '../dicom/geometry.ts';
 import { BLANK_HEADER, readHeader, type Header } from '../dicom/header.ts';
-import { asStored, atFullDepth, paint, stretched, type Tones } from '../dicom/tones.ts';
+import { asStored, atFullDepth, paint, type Tones } from '../dicom/tones.ts';
 import { checkDimensions, messageOf, Missing, Refusal } from '../refusal.ts';
 import type { Shown } from './shown.ts';
 
@@ -27,7 +27,7 @@ export interface ImageFile {
   readonly header: Header;
   /** The file without its DICOM preamble and meta information, which change from road to road. */
   readonly content: Uint8Array;
-  /** The first frame's default display. With `size` it is only for `toSquare`: stretched, and perhaps smaller. */
+  /** The first frame's default display. With `size` it is only for `toSquare`, and perhaps smaller. */
   decode(size?: number): Promise<Picture>;
   /** A frame, counted from 0, at full depth. */
   show(frame: number): Promise<Shown>;
@@ -97,7 +97,7 @@ const OVERSAMPLING = 4;
 
 async function decode({ read }: Reader, size = Infinity): Promise<Picture> {
   const { width, height, tones, geometry } = await read(0, OVERSAMPLING * size);
-  const [grey, { aspect }] = [paint(size === Infinity ? tones : stretched(tones)), geometry];
+  const [grey, { aspect }] = [paint(tones), geometry];
   return { width, height, grey, ...(aspect !== 1 && { aspect }) };
 }
 

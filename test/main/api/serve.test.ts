@@ -18,7 +18,7 @@ async function start(data = scratch(onTestFinished).path('data'), ...options) {
 test('a study is kept byte for byte, screened as the command line screens it, and shown as the model saw it', async () => {
   const server = await start();
   const { study } = await server.upload('chest.dcm', dicom());
-  await server.settled();
+  expect(await server.get(`/studies/${study}/screening`)).toEqual({ waiting: false, fault: null });
   const { findings, instances, ...identity } = await server.get(`/studies/${study}`);
   expect(identity).toMatchObject({
     status: 'screened',
@@ -86,10 +86,10 @@ test('a damaged pack stops screening visibly, and loses nothing', async () => {
   cpSync(BUNDLED_PACK, path('pack'), { recursive: true });
   write('pack/heads.safetensors', 'damaged');
   const server = await start(path('data'), '--model', path('pack'));
-  await server.upload('a.dcm', dicom());
-  await expect
-    .poll(() => server.get('/status'), { timeout: 30_000 })
-    .toMatchObject({ waiting: 1, fault: expect.stringMatching(/damaged/) });
+  const { study } = await server.upload('a.dcm', dicom());
+  const fault = expect.stringMatching(/damaged/);
+  expect(await server.get(`/studies/${study}/screening`)).toEqual({ waiting: true, fault });
+  expect(await server.get('/status')).toMatchObject({ waiting: 1, fault });
   cpSync(BUNDLED_PACK, path('pack'), { recursive: true });
   await server.settled();
   expect((await server.get('/status')).fault).toBeNull();
