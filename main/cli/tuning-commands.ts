@@ -34,6 +34,7 @@ export function addTuningCommands(program: Command): void {
       new Option('--depth <depth>', 'how much is refitted (default: what the cases support)').choices([
         'recalibrate',
         'heads',
+        'scanner',
         'networks',
       ]),
     )

@@ -1,6 +1,8 @@
 // From a file's bytes to the model's input, unless the model cannot judge it.
 import { middleSquare } from '../../models/cxr/architectures/torchxrayvision.ts';
-import type { Square } from '../../models/cxr/standardise.ts';
+import type { Preprocessing } from '../../models/cxr/recipe.ts';
+import { onFixedScale, scaled, type Square } from '../../models/cxr/standardise.ts';
+import type { NdArray } from '../../models/engine/arrays.ts';
 import { createGate, type Verdict } from '../../models/gate/gate.ts';
 import { readGatePack } from '../../models/packs/gate-pack.ts';
 import type { Pack } from '../../models/packs/pack.ts';
@@ -13,12 +15,16 @@ export interface NotScreened {
   readonly reason: string;
 }
 
-interface Admitted {
+export interface Admitted {
   readonly status: 'admitted';
   readonly square: Square;
   /** For a pack from TorchXRayVision: `square` before it was rounded, and the size of the picture that it is the middle of. */
   readonly middle?: { readonly levels: Float32Array; readonly width: number; readonly height: number };
 }
+
+/** As the networks take it. */
+export const imageOf = ({ square, middle }: Admitted, preprocessing: Preprocessing): NdArray =>
+  middle ? onFixedScale(middle.levels, 'torchxrayvision') : scaled(square, preprocessing);
 
 /** Throws a `Refusal` for a file that cannot be read. */
 export type Admit = (bytes: Buffer) => Promise<Admitted | NotScreened>;

@@ -4,13 +4,12 @@ import { createExplainer } from '../../models/cxr/saliency/explainer.ts';
 import { inMiddle } from '../../models/cxr/saliency/heatmap.ts';
 import { createEnsemble, type Scores } from '../../models/cxr/screener.ts';
 import { isShown } from '../../models/cxr/shown.ts';
-import { onFixedScale, scaled } from '../../models/cxr/standardise.ts';
 import { mapValues, pick, type NdArray } from '../../models/engine/arrays.ts';
 import type { Device } from '../../models/engine/program.ts';
 import type { Pack } from '../../models/packs/pack.ts';
 import { Refusal } from '../refusal.ts';
 import type { Maps, Refinement } from '../saliency/rise.ts';
-import { createAdmission, type NotScreened } from './admission.ts';
+import { createAdmission, imageOf, type NotScreened } from './admission.ts';
 
 /** What is stored beside a result. */
 export interface Evidence {
@@ -47,14 +46,9 @@ export async function createFileScreener(pack: Pack, device: Device): Promise<Fi
   async function inputOf(bytes: Buffer): Promise<Input | NotScreened> {
     const admission = await admit(bytes);
     if (admission.status !== 'admitted') return admission;
-    const { status, square, middle } = admission;
-    return middle
-      ? {
-          status,
-          image: onFixedScale(middle.levels, 'torchxrayvision'),
-          place: (map) => inMiddle(map, middle),
-        }
-      : { status, image: scaled(square, pack.manifest.preprocessing), place: (map) => map };
+    const { status, middle } = admission;
+    const image = imageOf(admission, pack.manifest.preprocessing);
+    return { status, image, place: (map) => (middle ? inMiddle(map, middle) : map) };
   }
 
   const judge =

@@ -79,7 +79,7 @@ function obstacleTo(
   }
   if (depth === 'recalibrate')
     return added.length > 0 ? 'Recalibrating cannot add a finding. Refit the heads.' : null;
-  if (added.length === 0 && !findings.some(({ learns, own }) => learns && !own))
+  if (depth !== 'scanner' && added.length === 0 && !findings.some(({ learns, own }) => learns && !own))
     return 'No finding has enough positives yet to be learnt anew. Only recalibrating is possible.';
   for (const { between } of request.kind === 'graph' ? request.edges : []) {
     const places = between.map((name) => placeOf(name, known));

@@ -123,13 +123,15 @@ async function screeningJob(
     labels: findings.map((name) => study.labelOf(name)),
     images: study.keys.map((hash, index) => ({ hash, path: study.paths[index] })),
   });
-  const judged = [...used.training.filter(({ complete }) => complete), ...used.calibration].map(caseOf);
+  const cases = mapValues(used, (some) => some.map(caseOf));
+  const judged = cases.training.filter((_, index) => used.training[index].complete);
   return {
     task: 'cxr',
     problems: plan.problems,
     findings,
-    cases: mapValues(used, (cases) => cases.map(caseOf)),
-    prevalence: rival ? [] : prevalenceOf(judged),
+    cases,
+    judged,
+    prevalence: rival ? [] : prevalenceOf([...judged, ...cases.calibration]),
     source: request.labels === undefined ? 'signed studies' : 'label file',
     collections: source.collections,
     depth: request.kind === 'graph' ? 'graph' : (depthOf(request, plan) ?? 'recalibrate'),

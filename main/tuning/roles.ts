@@ -17,7 +17,7 @@ export interface Usable extends Pick<CaseRow, 'patient' | 'study' | 'report'> {
 /** The issuer is left out, so that a label file names the same patient as the store. Namesakes only share a role. */
 export const patientDigest = (id: string): string => sha256(patientKey(id.trim()));
 
-const dealt = (patient: string): Role => DEAL[parseInt(patient.slice(0, 8), 16) % DEAL.length];
+export const dealt = (patient: string): Role => DEAL[parseInt(patient.slice(0, 8), 16) % DEAL.length];
 
 /**
  * A patient keeps the role of every case that is or was theirs, and otherwise takes one from their ID. One who

@@ -3,7 +3,7 @@ import type { Weights } from '../engine/adam.ts';
 import * as tf from '../engine/tf.ts';
 import { concatenate, EPSILON, normalise, type Normalised } from './batch-norm.ts';
 
-const MOMENTUM = 0.1;
+export const MOMENTUM = 0.1;
 
 export const isStatistic = (name: string): boolean => /\.running_(mean|var)$/.test(name);
 

@@ -9,6 +9,8 @@ export const Preprocessing = z.object({
   views: z.enum(['pooled', 'crops', 'whole']).default('pooled'),
   /** By each image's own mean and deviation, unless this says otherwise. TorchXRayVision also crops to a square. */
   scaling: z.enum(['standardised', 'imagenet', 'torchxrayvision']).optional(),
+  /** In a pack that was matched to a site's scanner: the level that each grey level is taken for. */
+  tones: z.array(z.number().min(0).max(255)).length(256).optional(),
 });
 export type Preprocessing = z.infer<typeof Preprocessing>;
 

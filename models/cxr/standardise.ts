@@ -45,8 +45,11 @@ export function onFixedScale(
 }
 
 /** The model's input, [side, side, 1], as this preprocessing scales it. */
-export const scaled = (
+export function scaled(
   square: Square,
-  { scaling = 'standardised' }: Pick<Preprocessing, 'scaling'>,
+  { scaling = 'standardised', tones }: Pick<Preprocessing, 'scaling' | 'tones'>,
   tone?: (grey: number) => number,
-): NdArray => (scaling === 'standardised' ? standardise(square, tone) : onFixedScale(square, scaling, tone));
+): NdArray {
+  const curve = tones ? (grey: number): number => tone?.(tones[grey]) ?? tones[grey] / 255 : tone;
+  return scaling === 'standardised' ? standardise(square, curve) : onFixedScale(square, scaling, curve);
+}

@@ -2,17 +2,18 @@
 // resumed run decodes nothing twice.
 import { readFileSync, statSync } from 'node:fs';
 import { sum } from 'd3-array';
+import { pMapIterable } from 'p-map';
 import { ARCHITECTURES } from '../../../models/cxr/architectures/table.ts';
 import { VIEWS } from '../../../models/cxr/ensemble.ts';
+import { createEnsemble, type Ensemble } from '../../../models/cxr/screener.ts';
 import type { Square } from '../../../models/cxr/standardise.ts';
 import type { Features } from '../../../models/cxr/tuning/scoring.ts';
 import type { SiteCase } from '../../../models/cxr/tuning/site-cases.ts';
 import type { Device } from '../../../models/engine/program.ts';
 import type { Pack } from '../../../models/packs/pack.ts';
-import { refused } from '../../refusal.ts';
-import { createAdmission, type NotScreened } from '../../screening/admission.ts';
+import { refused, type Refused } from '../../refusal.ts';
+import { createAdmission, imageOf, type Admit, type Admitted, type NotScreened } from '../../screening/admission.ts';
 import { readInput } from '../../screening/files.ts';
-import { createFileScreener } from '../../screening/screen-file.ts';
 import type { Observer } from '../../training/workspace.ts';
 import { cachedFile, keepInCache } from '../folders.ts';
 import type { StoredImage } from '../job.ts';
@@ -34,52 +35,55 @@ export interface Bench extends Observer {
   readonly device: () => Promise<Device>;
 }
 
-type Making = (bytes: Buffer) => Promise<Uint8Array | NotScreened>;
+/** Files are read and decoded side by side, while the network has another. */
+const AT_ONCE = 4;
 
 /** `key` names the pack's features in the cache. */
 export function openImages(pack: Pack, key: string, { data, device, report, problem }: Bench): Images {
+  const { preprocessing } = pack.manifest;
   const widths = pack.trunks.map(({ architecture }) => ARCHITECTURES[architecture].features);
   const read = ({ hash }: StoredImage, kind: string): Uint8Array =>
     new Uint8Array(readFileSync(cachedFile(data, hash, kind)));
+  // After a power cut, a file may have its name and nothing in it.
+  const has = ({ hash }: StoredImage, kind: string): boolean =>
+    Boolean(statSync(cachedFile(data, hash, kind), { throwIfNoEntry: false })?.size);
 
-  /** `ready` is called only if there is anything to make. */
-  function filling(kind: string, ready: () => Promise<Making>): Images['withPixels'] {
-    let make: Making | undefined;
-    // After a power cut, a file may have its name and nothing in it.
-    const has = ({ hash }: StoredImage): boolean =>
-      Boolean(statSync(cachedFile(data, hash, kind), { throwIfNoEntry: false })?.size);
-    return async (cases, stage) => {
-      const missing = cases.flatMap(({ images }) => images).filter((image) => !has(image));
+  let admission: Promise<Admit> | undefined;
+  async function inputOf(image: StoredImage): Promise<Admitted | NotScreened | Refused> {
+    // TorchXRayVision's networks take levels finer than the cache's.
+    if (has(image, PIXELS) && preprocessing.scaling !== 'torchxrayvision')
+      return { status: 'admitted', square: read(image, PIXELS) };
+    const admit = await (admission ??= createAdmission(pack));
+    return readInput(image.path).then(admit).catch(refused);
+  }
+
+  const filling =
+    (kind: string, make: (input: Admitted) => Uint8Array | Promise<Uint8Array>): Images['withPixels'] =>
+    async (cases, stage) => {
+      const missing = cases.flatMap(({ images }) => images).filter((image) => !has(image, kind));
       const unusable = new Set<string>();
-      for (const [index, { hash, path }] of missing.entries()) {
-        const made = await readInput(path)
-          .then((make ??= await ready()))
-          .catch(refused);
-        if ('reason' in made) {
+      let done = 0;
+      for await (const input of pMapIterable(missing, inputOf, { concurrency: AT_ONCE })) {
+        const { hash, path } = missing[done++];
+        if (input.status === 'admitted') await keepInCache(cachedFile(data, hash, kind), await make(input));
+        else {
           unusable.add(hash);
-          problem({ file: path, reason: made.reason });
-        } else await keepInCache(cachedFile(data, hash, kind), made);
-        report({ stage, done: index + 1, total: missing.length });
+          problem({ file: path, reason: input.reason });
+        }
+        report({ stage, done, total: missing.length });
       }
       return cases
         .map((item) => ({ ...item, images: item.images.filter(({ hash }) => !unusable.has(hash)) }))
         .filter(({ images }) => images.length > 0);
     };
-  }
 
+  let ensemble: Ensemble | undefined;
   return {
-    withPixels: filling(PIXELS, async () => {
-      const admit = await createAdmission(pack);
-      return (bytes) => admit(bytes).then((input) => (input.status === 'admitted' ? input.square : input));
-    }),
-    withFeatures: filling(key, async () => {
-      const screener = await createFileScreener(pack, await device());
-      return async (bytes) => {
-        const judgement = await screener.examine(bytes);
-        return judgement.status === 'screened'
-          ? new Uint8Array(judgement.evidence?.features.buffer ?? new ArrayBuffer())
-          : judgement;
-      };
+    withPixels: filling(PIXELS, ({ square }) => square),
+    withFeatures: filling(key, async (input) => {
+      ensemble ??= await createEnsemble(pack, await device());
+      const { pass } = await ensemble(imageOf(input, preprocessing));
+      return Buffer.concat(pass.features.map(({ data }) => Buffer.copyBytesFrom(data)));
     }),
     pixelsOf: (image) => read(image, PIXELS),
     featuresOf(image) {

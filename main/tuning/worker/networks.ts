@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { createExtractor } from '../../../models/cxr/screener.ts';
-import { flatten, trainTrunk, unflatten, type Network } from '../../../models/cxr/training/trunk.ts';
+import { flatten, unflatten, type Network } from '../../../models/cxr/training/trunk.ts';
 import { courseFor, networkOf, withNetwork } from '../../../models/cxr/tuning/networks.ts';
 import { meanAucOf, scoreCases } from '../../../models/cxr/tuning/scoring.ts';
 import type { Device } from '../../../models/engine/program.ts';
 import { packedPrecision, type Pack } from '../../../models/packs/pack.ts';
+import { trainAhead } from '../../training/ahead.ts';
 import { openWorkspace } from '../../training/workspace.ts';
 import { runFolder } from '../folders.ts';
 import type { ScreeningJob } from '../job.ts';
@@ -45,7 +46,7 @@ export async function retrainNetworks(
     const workspace = await openWorkspace(join(runFolder(data), `network${trunk}`));
     const stage = count === 1 ? 'Training the network' : `Training network ${trunk + 1} of ${count}`;
     const train = async (): Promise<Network> =>
-      trainTrunk(networkOf(pack, trunk), examples, courseFor(pack, trunk, epochs), {
+      trainAhead(networkOf(pack, trunk), examples, courseFor(pack, trunk, epochs), {
         device,
         checkpoints: await workspace.checkpoints(CHECKPOINT_SECONDS),
         report(progress) {

@@ -1,5 +1,6 @@
 // A screening run: learn from the training patients, settle on the calibration patients, and only then compare.
 import { rm } from 'node:fs/promises';
+import type { Case } from '../../../models/cxr/cases.ts';
 import { isShown } from '../../../models/cxr/shown.ts';
 import { compareScreening } from '../../../models/cxr/tuning/comparison.ts';
 import { withCorrections, withFinding } from '../../../models/cxr/tuning/draft.ts';
@@ -17,11 +18,14 @@ import { candidateFolder, featureKey } from '../folders.ts';
 import type { ScreeningJob } from '../job.ts';
 import { openImages, type Bench, type Cases, type Images } from './images.ts';
 import type { Journal } from './journal.ts';
-import { loaded, tunedName } from './loaded.ts';
+import { isTuned, loaded, tunedName } from './loaded.ts';
 import { retrainNetworks } from './networks.ts';
+import { describeTrial, tryScanner } from './scanner.ts';
 
 /** The AUC curve is drawn from this many calibration studies. It is only watched, and decides nothing. */
 const WATCHED = 300;
+/** With the calibration patients, enough to prove a finding that one study in a hundred has. */
+const MOST_TRAINING_WITNESSES = 1500;
 
 function some(cases: Cases, role: string): Cases {
   if (cases.length === 0) throw new Refusal(`None of the ${role} images can be screened.`);
@@ -33,20 +37,43 @@ const census = (cases: Cases): object => ({
   patients: new Set(cases.map(({ patient }) => patient)).size,
 });
 
-async function makeCandidate(live: Pack, job: ScreeningJob, bench: Bench, journal: Journal): Promise<void> {
-  const { depth, corrections, findings, prevalence, specificity } = job;
+/** A match to the scanner learns from no label, so training patients can prove it too, if the live pack never met them. */
+function witnessesOf(live: Pack, { judged, cases }: ScreeningJob): Cases {
+  const unmet = isTuned(live.manifest.name) ? [] : judged.slice(0, MOST_TRAINING_WITNESSES);
+  return [...cases.calibration, ...unmet];
+}
+
+/** Gives what the comparison's summary should add. */
+async function makeCandidate(
+  live: Pack,
+  job: ScreeningJob,
+  bench: Bench,
+  journal: Journal,
+): Promise<string[]> {
+  const { corrections, findings, prevalence, specificity } = job;
   const known = live.manifest.findings.length;
+  const onlyNew = findings.map((_, place) => place >= known);
+  let { depth, learning } = job;
   let images: Images = openImages(live, featureKey(live.manifest), bench);
-  let { training, calibration } = job.cases;
-  if (depth === 'networks')
+  let { training } = job.cases;
+  let calibration = depth === 'scanner' ? witnessesOf(live, job) : job.cases.calibration;
+  if (depth === 'scanner' || depth === 'networks')
     calibration = await images.withPixels(calibration, 'Reading the calibration images');
   calibration = some(await images.withFeatures(calibration, 'Scoring the calibration images'), 'calibration');
-  const before = await scoreCases(live, calibration, images.featuresOf);
-  const watched = calibration.slice(0, WATCHED);
+  let before = await scoreCases(live, calibration, images.featuresOf);
 
-  let pack = withCorrections(live, corrections);
+  const trainees = new Set(training.map(({ patient }) => patient));
+  const setAside = ({ patient }: Case): boolean => !trainees.has(patient);
+  const watched = calibration.filter(setAside).slice(0, WATCHED);
+  const trial = depth === 'scanner' ? await tryScanner(live, calibration, before, images, bench) : undefined;
+  if (trial?.kept) [images, learning] = [trial.kept.images, onlyNew];
+  else if (trial) {
+    [calibration, before] = [some(calibration.filter(setAside), 'calibration'), before.filter(setAside)];
+    depth = learning.includes(true) ? 'heads' : 'recalibrate';
+  }
+
+  let pack = withCorrections(trial?.kept?.pack ?? live, corrections);
   for (const name of findings.slice(known)) pack = withFinding(pack, name, training);
-  let { learning } = job;
   if (depth === 'networks') {
     journal.plot('auc', 0, meanAucOf(await scoreCases(pack, watched, images.featuresOf)));
     training = some(await images.withPixels(training, 'Reading the training images'), 'training');
@@ -55,12 +82,12 @@ async function makeCandidate(live: Pack, job: ScreeningJob, bench: Bench, journa
     images = openImages(pack, 'retrained', bench);
     await images.withFeatures(calibration, 'Scoring the calibration images anew');
     // A new head starts from nothing, and needs more steps than the networks may take.
-    learning = findings.map((_, place) => place >= known);
+    learning = onlyNew;
   }
   if (depth !== 'recalibrate' && learning.includes(true)) {
     const { featuresOf } = images;
     const plot: Journal['plot'] =
-      depth === 'networks' ? () => undefined : (...point) => journal.plot(...point);
+      depth === 'networks' || depth === 'scanner' ? () => undefined : (...point) => journal.plot(...point);
     training = some(await images.withFeatures(training, 'Scoring the training images'), 'training');
     pack = await refit(pack, training, featuresOf, {
       learning,
@@ -77,16 +104,24 @@ async function makeCandidate(live: Pack, job: ScreeningJob, bench: Bench, journa
   }
 
   journal.report({ stage: 'Calibrating', done: 0, total: 1 });
-  const after = await scoreCases(pack, calibration, images.featuresOf);
+  // A training patient cannot prove a head that has learnt from them.
+  const after = (await scoreCases(pack, calibration, images.featuresOf)).map((item) =>
+    setAside(item)
+      ? item
+      : { ...item, labels: item.labels.map((label, place) => (learning[place] ? NaN : label)) },
+  );
+  if (trial?.kept)
+    for (const [share, scores] of [before, after].entries()) journal.plot('auc', share, meanAucOf(scores));
   const provenance = {
     ...madeBy('finetune'),
     start: { source: live.id, provenance: live.manifest.provenance },
     depth,
     source: job.source,
-    training: census(training),
+    training: census(depth === 'networks' || learning.includes(true) ? training : []),
     calibration: census(calibration),
     epochs: depth === 'networks' ? job.epochs : undefined,
     refitted: depth === 'heads' ? findings.filter((_, place) => learning[place]) : undefined,
+    scanner: trial && { studies: trial.studies, gain: trial.gain },
     added: findings.slice(known),
     edges: corrections.map(({ between, kappa }) => ({
       between: between.map((place) => findings[place]),
@@ -100,15 +135,21 @@ async function makeCandidate(live: Pack, job: ScreeningJob, bench: Bench, journa
     { ...manifest, name: tunedName(manifest.name), provenance },
     pack,
   );
+  return trial ? [describeTrial(trial)] : [];
 }
 
 async function compare(
   packs: readonly Pack[],
-  { findings, cases, collections }: ScreeningJob,
+  { findings, cases, collections, rival }: ScreeningJob,
   bench: Bench,
+  notes: readonly string[],
 ): Promise<Comparison> {
-  const images = packs.map((pack) => openImages(pack, featureKey(pack.manifest), bench));
+  const keys = packs.map(({ manifest }) => featureKey(manifest));
+  const images = packs.map((pack, side) => openImages(pack, keys[side], bench));
   let heldOut = cases.comparison;
+  // A candidate frames its images as its parent does, so they need decoding only once.
+  if (!rival && keys[0] !== keys[1])
+    heldOut = await images[0].withPixels(heldOut, 'Reading the held-out images');
   for (const [side, stage] of ['Scoring the held-out images', 'Scoring them with the candidate'].entries())
     heldOut = await images[side].withFeatures(heldOut, stage);
   bench.report({ stage: 'Comparing', done: 0, total: 1 });
@@ -138,7 +179,7 @@ async function compare(
     ),
   );
   const warnings = packs.flatMap((pack) => warningFor(identify(collections, pack)));
-  return { ...comparison, summary: [comparison.summary, ...warnings].join(' ') };
+  return { ...comparison, summary: [comparison.summary, ...notes, ...warnings].join(' ') };
 }
 
 export async function tuneScreening(job: ScreeningJob, journal: Journal): Promise<Comparison> {
@@ -148,10 +189,10 @@ export async function tuneScreening(job: ScreeningJob, journal: Journal): Promis
     (await (choice ??= chooseDevice(job.device).catch(refuseDevice))).device;
   const bench = { ...journal, data: job.data, device };
   const live = await loaded(job.live, readPack);
-  if (!job.rival) await makeCandidate(live, job, bench, journal);
+  const notes = job.rival ? [] : await makeCandidate(live, job, bench, journal);
   // From its files, so that what is compared is what would go live.
   const candidate = await (job.rival ? loaded(job.rival, readPack) : readPack(candidateFolder(job.data)));
-  return compare([live, candidate], job, bench);
+  return compare([live, candidate], job, bench, notes);
 }
 
 function refuseDevice(cause: unknown): never {

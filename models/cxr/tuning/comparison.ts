@@ -16,7 +16,7 @@ import { labelsOf, type Case } from '../cases.ts';
 import { ENOUGH_POSITIVES } from '../evaluation.ts';
 
 /** A finding with fewer positive patients would add only noise to the mean. */
-const ENOUGH_FOR_MEAN = 5;
+export const ENOUGH_FOR_MEAN = 5;
 /** A difference in AUC, or in a probability, that no reader would notice. */
 const NEGLIGIBLE = 0.005;
 
@@ -66,18 +66,18 @@ function verdictOf({ difference, brier }: Pick<ComparedRow, 'difference' | 'brie
   return byRanking === 'better' ? 'cannot tell' : 'worse';
 }
 
+/** Those who have this label for any of the findings at `places`. */
+export const patientsWith = (cases: readonly Case[], label: number, places: readonly number[]): number =>
+  new Set(
+    cases.filter(({ labels }) => places.some((place) => labels[place] === label)).map(({ patient }) => patient),
+  ).size;
+
 export function compareScreening(
   against: string,
   contests: readonly Contest[],
   cases: readonly Case[],
 ): Comparison {
   const estimate = bootstrap(cases.map(({ patient }) => patient));
-  const patientsWith = (label: number, places: readonly number[]): number =>
-    new Set(
-      cases
-        .filter(({ labels }) => places.some((place) => labels[place] === label))
-        .map(({ patient }) => patient),
-    ).size;
   const sides = contests.map((contest, place) => {
     const [live, candidate] = [contest.live, contest.candidate].map(
       (each) => each && sideOf(each, labelsOf(cases, place)),
@@ -91,7 +91,7 @@ export function compareScreening(
   const positivesIn = (places: readonly number[]): number =>
     cases.filter(({ labels }) => places.some((place) => labels[place] === 1)).length;
   const tooFew = (places: readonly number[]): boolean =>
-    Math.min(patientsWith(1, places), patientsWith(0, places)) < ENOUGH_POSITIVES;
+    Math.min(patientsWith(cases, 1, places), patientsWith(cases, 0, places)) < ENOUGH_POSITIVES;
   function compare(name: string, some: typeof shared): ComparedRow {
     const places = some.map(({ place }) => place);
     const over = (side: 'live' | 'candidate', figure: 'auc' | 'brier'): Statistic =>
@@ -123,7 +123,7 @@ export function compareScreening(
     const alone = pair(estimate, live?.auc, candidate?.auc);
     return { name, count: positivesIn([place]), ...alone, verdict: 'cannot tell', operation };
   });
-  const common = shared.filter(({ place }) => patientsWith(1, [place]) >= ENOUGH_FOR_MEAN);
+  const common = shared.filter(({ place }) => patientsWith(cases, 1, [place]) >= ENOUGH_FOR_MEAN);
   const mean = compare(`Mean of ${common.length}`, common);
   const where = (holds: (live: Operation | null, candidate: Operation | null) => unknown): ComparedRow[] =>
     rows.filter(({ operation }) => operation && holds(operation.live, operation.candidate));

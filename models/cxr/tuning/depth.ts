@@ -2,11 +2,11 @@
 import { ENOUGH_POSITIVES } from '../evaluation.ts';
 import type { Tally } from './site-cases.ts';
 
-export const DEPTHS = ['recalibrate', 'heads', 'networks'] as const;
+export const DEPTHS = ['recalibrate', 'heads', 'scanner', 'networks'] as const;
 export type Depth = (typeof DEPTHS)[number];
 
 export const ENOUGH_TO_FIT = 10;
-const ENOUGH_FOR_NETWORKS = 500;
+const ENOUGH_TO_GO_DEEPER = 500;
 
 /** What the site has for one finding. */
 export interface Supply {
@@ -43,15 +43,27 @@ export function suggestDepth(
       reason: `An operating point needs ${needed} fully judged studies without the finding among the calibration patients, who are a fifth of all.`,
     };
   const learning = supplies.filter((supply) => canLearn(supply, specificity)).length;
-  if (learning === 0)
-    return { depth: 'recalibrate', reason: 'No finding has enough positives yet to be learnt anew.' };
-  if (trainingCases < ENOUGH_FOR_NETWORKS)
+  if (trainingCases < ENOUGH_TO_GO_DEEPER)
+    return learning === 0
+      ? { depth: 'recalibrate', reason: 'No finding has enough positives yet to be learnt anew.' }
+      : {
+          depth: 'heads',
+          reason: `${learning} of the ${supplies.length} findings can be learnt anew. Going deeper takes ${ENOUGH_TO_GO_DEEPER} training studies, and there are ${trainingCases}.`,
+        };
+  const unprovable = supplies.filter(
+    ({ proven, calibration }) => proven && calibration.positives < ENOUGH_POSITIVES,
+  ).length;
+  if (learning > 0 && unprovable === 0)
     return {
-      depth: 'heads',
-      reason: `${learning} of the ${supplies.length} findings can be learnt anew. The networks need ${ENOUGH_FOR_NETWORKS} training studies, and there are ${trainingCases}.`,
+      depth: 'networks',
+      reason: `${trainingCases} studies are enough to train the networks, and every proven finding has the calibration positives to be proven anew.`,
     };
   return {
-    depth: 'networks',
-    reason: `${trainingCases} training studies are enough to adapt the networks, which is what makes up for a different scanner.`,
+    depth: 'scanner',
+    reason:
+      'The studies are enough to tell whether matching this scanner helps. ' +
+      (unprovable === 0
+        ? 'No finding has enough positives yet to be learnt anew.'
+        : `Training the networks would leave ${unprovable} of the proven findings with too few positives to be proven anew.`),
   };
 }

@@ -10,6 +10,7 @@
   const DEPTHS = [
     ['recalibrate', 'Recalibrate', 'Probabilities and operating points only. The ranking stays.'],
     ['heads', 'Heads and fusion', 'The last layers, on stored features. Takes seconds.'],
+    ['scanner', 'Match the scanner', 'Kept only if measurably better. Otherwise, the heads are refitted.'],
     ['networks', 'The networks', 'Every finding changes, and must be proven anew. Takes minutes to hours.'],
   ] as const;
 
@@ -162,7 +163,7 @@
 
   .depths {
     display: grid;
-    grid-template-columns: repeat(3, 1fr);
+    grid-template-columns: repeat(2, 1fr);
     gap: 10px;
   }
 

@@ -170,11 +170,14 @@ describe('comparing', () => {
 
 test('the suggested depth grows with the cases', () => {
   const depthAt = (studies) => {
-    const part = (share) => ({ positives: 0.2 * share * studies, negatives: 0.8 * share * studies });
-    return suggestDepth([{ proven: true, training: part(0.6), calibration: part(0.2) }], 0.6 * studies, 0.95)
-      .depth;
+    const supplies = [0.2, 0.03].map((prevalence) => {
+      const part = (share) => ({ positives: prevalence * share * studies, negatives: (1 - prevalence) * share * studies });
+      return { proven: true, training: part(0.6), calibration: part(0.2) };
+    });
+    return suggestDepth(supplies, 0.6 * studies, 0.95).depth;
   };
-  expect([100, 300, 600, 1000].map(depthAt)).toEqual([null, 'recalibrate', 'heads', 'networks']);
+  // Only the last has 20 calibration positives for the rarer finding.
+  expect([100, 300, 600, 1000, 3300, 3400].map(depthAt)).toEqual([null, 'recalibrate', 'heads', 'scanner', 'scanner', 'networks']);
 });
 
 describe('changing a pack', () => {
