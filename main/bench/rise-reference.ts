@@ -9,7 +9,7 @@ import { toHeatmap } from '../../models/cxr/saliency/heatmap.ts';
 import { independentMask, KEPT, render } from '../../models/cxr/saliency/masks.ts';
 import { scoreMask, SIDE } from '../../models/cxr/saliency/rise.ts';
 import type { Ensemble } from '../../models/cxr/screener.ts';
-import { standardise, type Square } from '../../models/cxr/standardise.ts';
+import { scaled, type Square } from '../../models/cxr/standardise.ts';
 import type { PackDescription } from '../../models/packs/manifest.ts';
 
 export const REFERENCE_MASKS = 4000;
@@ -42,7 +42,7 @@ export async function referenceScores(
   );
   await truncate(file, rows.length * rowBytes);
 
-  const image = standardise(square);
+  const image = scaled(square, manifest.preprocessing);
   while (rows.length < REFERENCE_MASKS) {
     const row = Float32Array.from(
       await scoreMask(manifest, ensemble, image, independentMask(seed, rows.length)),

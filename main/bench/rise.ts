@@ -1,59 +1,37 @@
-// How soon Hilum's RISE is as good as the paper's procedure: `hilum bench --rise`.
-import { mean, median, range } from 'd3-array';
-import type { Heatmap } from '../../models/cxr/explanation.ts';
-import { independentMask } from '../../models/cxr/saliency/masks.ts';
-import { scoreMask } from '../../models/cxr/saliency/rise.ts';
-import { createEnsemble } from '../../models/cxr/screener.ts';
-import { standardise, type Square } from '../../models/cxr/standardise.ts';
+// A whole run of RISE through each interface, its worker's start included: `hilum bench --rise`.
+import { readFile } from 'node:fs/promises';
+import type { Browser } from '@playwright/test';
 import { chooseDevice } from '../../models/engine/device.ts';
-import type { Device } from '../../models/engine/program.ts';
 import { sha256 } from '../../models/packs/folder.ts';
 import { readPack, type Pack } from '../../models/packs/pack.ts';
 import type { BenchOptions } from '../cli/bench.ts';
-import { blameCall, note, print, WrongCall } from '../cli/output.ts';
-import { showProgress } from '../cli/progress.ts';
+import { blameCall, note, WrongCall } from '../cli/output.ts';
+import type { ScreenOptions } from '../cli/screen.ts';
 import { BUNDLED_PACK } from '../locations.ts';
-import { refused } from '../refusal.ts';
-import { isFinished, MASKS, nextRefinement, startBackground, type Refinement } from '../saliency/rise.ts';
+import { messageOf, refused } from '../refusal.ts';
+import { MASKS } from '../saliency/rise.ts';
 import { createAdmission } from '../screening/admission.ts';
 import { filesUnder, readInput } from '../screening/files.ts';
-import type { Jobs } from '../worker/protocol.ts';
-import {
-  correlation,
-  REFERENCE_MASKS,
-  referenceMaps,
-  REFERENCES,
-  referenceScores,
-  type Subject,
-} from './rise-reference.ts';
-import { timeEach, type Measurement } from './timing.ts';
+import { withScratch } from '../tuning/packs/upload.ts';
+import { costOf, hilumCall } from './interfaces.ts';
+import { withPeer, type Peer } from './peer.ts';
+import { compareWithReferences } from './rise-quality.ts';
+import { REFERENCE_MASKS, type Subject } from './rise-reference.ts';
+import { enlarged } from './screening.ts';
+import { screenAt, withSite } from './site.ts';
+import { browserStarter, openPage } from './stopwatch.ts';
+import { compared, type Show } from './timing.ts';
 
 const IMAGES = 10;
-const TIMED_MASKS = 20;
-const SEEDS = [1, 2];
 
-interface Step {
-  readonly seconds: number;
-  readonly run: Refinement;
-}
+/** A mask costs the same whenever it comes, so each form's time is scaled up from a `sample` of its masks. */
+const FORMS = [
+  { form: 'plain', masks: REFERENCE_MASKS, sample: 40 },
+  { form: 'shortcuts', masks: MASKS, sample: 160 },
+];
 
-/** Mean correlations with the first reference, over the findings' maps for the fusion. */
-interface Agreement {
-  readonly second: number;
-  readonly hilum: number;
-  /** The step from which Hilum's is never below the second reference's. Null if it ends below. */
-  readonly matched: { readonly masks: number; readonly seconds: number } | null;
-}
-
-interface Result {
-  readonly file: string;
-  /** Seconds: for the paper's procedure, for Hilum's first map, and for its last. */
-  readonly literal: number;
-  readonly first: number;
-  readonly whole: number;
-  readonly paper: Agreement;
-  readonly centred: Agreement;
-}
+/** Gives a run's seconds. */
+type Way = (file: string, options: ScreenOptions) => Promise<number>;
 
 async function screenable(paths: readonly string[], pack: Pack): Promise<Subject[]> {
   const admit = await createAdmission(pack);
@@ -69,132 +47,88 @@ async function screenable(paths: readonly string[], pack: Pack): Promise<Subject
   return images;
 }
 
-/** A whole run, from before its worker has started. */
-async function timeRun(model: Jobs['load']['input'], file: string): Promise<Step[]> {
-  const [start, worker] = [performance.now(), startBackground(model)];
-  const steps: Step[] = [];
-  try {
-    for (let run; !(run && isFinished(run));) {
-      run = await nextRefinement(worker, file, run);
-      steps.push({ seconds: (performance.now() - start) / 1000, run });
-    }
-    return steps;
-  } finally {
-    worker.stop();
+const byCommand: Way = async (file, options) =>
+  (await costOf(process.execPath, [...hilumCall('explain', options), '--method', 'rise', file])).seconds;
+
+const byApi: Way = (file, options) =>
+  withSite(options, async ({ api }) => {
+    const bytes = await readFile(file);
+    await screenAt(api, bytes);
+    const start = performance.now();
+    const lines = await api.instances[':hash'].rise.$post({ param: { hash: sha256(bytes) }, json: {} });
+    if (!(await lines.text()).includes(`"masks":${MASKS}`)) throw new Error('RISE did not finish.');
+    return (performance.now() - start) / 1000;
+  });
+
+const byWindow =
+  (browser: Browser): Way =>
+  (file, options) =>
+    withSite(options, async ({ api, url }) => {
+      await screenAt(api, await readFile(file));
+      const page = await openPage(browser, url);
+      await page.evaluate('timed');
+      await page.keyboard.press('n');
+      await page.locator('[data-shown]').waitFor();
+      await page.keyboard.press('ArrowDown');
+      await page.getByText('Where the model looked').waitFor();
+      const start = performance.now();
+      await page.keyboard.press('e');
+      await page.waitForFunction(`/(?<!of )\\b${MASKS} masks/.test(document.body.textContent)`, null, {
+        timeout: 0,
+        polling: 25,
+      });
+      const seconds = (performance.now() - start) / 1000;
+      await page.close();
+      return seconds;
+    });
+
+/** Each of `files` is a round. */
+async function timeWays(
+  ways: readonly (readonly [string, Way])[],
+  files: readonly string[],
+  options: ScreenOptions,
+  peer?: Peer,
+): Promise<[way: string, sides: number[][]][]> {
+  const [ours, theirs] = [ways.map((): number[] => []), FORMS.map((): number[] => [])];
+  for (const file of files) {
+    for (const [index, [, way]] of ways.entries()) ours[index].push(await way(file, options));
+    if (peer)
+      for (const [index, form] of FORMS.entries())
+        theirs[index].push(
+          (await peer.time<{ seconds: number }>({ ...form, file, pack: options.model })).seconds,
+        );
   }
+  return ways.map(([name], index) => [name, [ours[index], ...theirs]]);
 }
 
-/** The seconds that the paper's procedure would take over five literal crops, from a sample of its masks. */
-async function literalTimer(pack: Pack, device: Device): Promise<(square: Square) => Promise<number>> {
-  const manifest = {
-    ...pack.manifest,
-    preprocessing: { ...pack.manifest.preprocessing, views: 'crops' as const },
-  };
-  const ensemble = await createEnsemble({ ...pack, manifest }, device);
-  return async (square) => {
-    const image = standardise(square);
-    const times = await timeEach(range(TIMED_MASKS), (index) =>
-      scoreMask(manifest, ensemble, image, independentMask(SEEDS[0], index)),
-    );
-    return ((median(times) ?? NaN) * REFERENCE_MASKS) / 1000;
-  };
-}
-
-function agreement(
-  names: readonly string[],
-  [first, second]: Heatmap[][],
-  steps: readonly Step[],
-): Agreement {
-  const withFirst = (maps: readonly Heatmap[]): number =>
-    mean(maps, (map, index) => correlation(map, first[index])) ?? NaN;
-  const bar = withFirst(second);
-  const own = steps.map(({ run }) => withFirst(names.map((name) => run.maps.fusion[name])));
-  const matched = steps.at(own.findLastIndex((value) => !(value >= bar)) + 1);
-  return {
-    second: bar,
-    hilum: own[own.length - 1],
-    matched: matched ? { masks: matched.run.scores.length, seconds: matched.seconds } : null,
-  };
-}
-
-const describe = ({ second, hilum, matched }: Agreement): string =>
-  `${hilum.toFixed(3)}, where the second reference has ${second.toFixed(3)}` +
-  (matched ? `; as good from ${matched.masks} masks, at ${matched.seconds.toFixed(1)} s` : '');
-
-export async function benchRise(
-  paths: readonly string[],
-  options: BenchOptions,
-  show: (measurement: Measurement) => void,
-): Promise<void> {
-  const folder = options.model ?? BUNDLED_PACK;
-  const [pack, { device }] = await Promise.all([readPack(folder), chooseDevice(options.device)]).catch(
+export async function benchRise(paths: readonly string[], given: BenchOptions, show: Show): Promise<void> {
+  const options = { ...given, model: given.model ?? BUNDLED_PACK };
+  const [pack, { device }] = await Promise.all([readPack(options.model), chooseDevice(options.device)]).catch(
     blameCall,
   );
-  const names = pack.manifest.findings.map(({ name }) => name);
   const images = await screenable(paths, pack);
-  const [ensemble, timeLiteral] = [await createEnsemble(pack, device), await literalTimer(pack, device)];
-  note(`The references' scores are kept in ${REFERENCES}.`);
+  if (options.references)
+    return compareWithReferences(images, pack, { pack: options.model, id: pack.id, device }, options);
 
-  const results: Result[] = [];
-  for (const image of images) {
-    const { file, square } = image;
-    const references: Float32Array[][] = [];
-    for (const seed of SEEDS)
-      references.push(await referenceScores(pack, ensemble, image, seed, showProgress()));
-    const literal = await timeLiteral(square);
-    const steps = await timeRun({ pack: folder, id: pack.id, device }, file);
-    const [paper, centred] = [false, true].map((centre) =>
-      agreement(
-        names,
-        references.map((scores, index) => referenceMaps(scores, SEEDS[index], names.length, centre)),
-        steps,
-      ),
-    );
-    const result = {
-      file,
-      literal,
-      first: steps[0].seconds,
-      whole: steps[steps.length - 1].seconds,
-      paper,
-      centred,
-    };
-    results.push(result);
-    print(
-      options,
-      result,
-      `${file}\n  With the paper's reference: ${describe(paper)}\n  With a centred one: ${describe(centred)}`,
-    );
-  }
-
-  const average = (of: (result: Result) => number): number => mean(results, of) ?? NaN;
-  const [literal, whole] = [average(({ literal }) => literal), average(({ whole }) => whole)];
-  show({
-    work: "RISE's first map, with the worker's start",
-    unit: 's',
-    hilum: average(({ first }) => first),
-  });
-  show({ work: `All ${MASKS} masks`, unit: 's', hilum: whole });
-  show({
-    work: `The paper's ${REFERENCE_MASKS} over literal crops, from a sample`,
-    unit: 's',
-    hilum: literal,
-  });
-  for (const reference of ['paper', 'centred'] as const) {
-    const [hilum, second] = [
-      average((each) => each[reference].hilum),
-      average((each) => each[reference].second),
-    ];
-    const times = results.flatMap((each) => each[reference].matched?.seconds ?? []);
-    const sooner = {
-      whole: literal / whole,
-      match: times.length === results.length ? literal / (mean(times) ?? NaN) : null,
-    };
-    print(
-      options,
-      { reference, images: results.length, matched: times.length, hilum, second, sooner },
-      `Against the ${reference} references: ${describe({ hilum, second, matched: null })}; as good on ${times.length} of ` +
-        `${results.length} images. It ends ${sooner.whole.toFixed(0)}× sooner` +
-        (sooner.match === null ? '.' : `, and is as good ${sooner.match.toFixed(0)}× sooner.`),
-    );
-  }
+  const browser = await browserStarter().then(
+    (start) => start(),
+    (error: unknown) => note(messageOf(error)),
+  );
+  const ways: [string, Way][] = [
+    ['on the command line', byCommand],
+    ['through the API', byApi],
+  ];
+  if (browser) ways.push(['in the window', byWindow(browser)]);
+  await withPeer(options.python, 'rise', device, (peer) =>
+    withScratch(async (folder) => {
+      const files = images.slice(0, options.rounds).map(({ file }) => file);
+      const samples = {
+        'as given': files,
+        'with ten times the pixels': (await enlarged(files[0], folder)).slice(0, 1),
+      };
+      for (const [size, some] of Object.entries(samples))
+        for (const [way, sides] of await timeWays(ways, some, options, peer))
+          show(compared(`RISE ${way}, ${size}`, 's', sides));
+    }),
+  ).finally(() => browser?.close());
 }

@@ -46,7 +46,7 @@ async function screenable(paths: readonly string[], screenEach: ScreenEach): Pro
   return files;
 }
 
-async function enlarged(file: string, folder: string): Promise<string[]> {
+export async function enlarged(file: string, folder: string): Promise<string[]> {
   const files = range(LARGE.files).map((copy) => join(folder, `${copy}.dcm`));
   for await (const { bytes } of largeRadiographs(
     await openImage(await readInput(file)).decode(),

@@ -13,6 +13,8 @@ export interface Measurement extends Partial<Comparison> {
   readonly unit: 'ms' | 's' | 'MB' | 'a second';
   /** Null where this system cannot measure it. */
   readonly hilum: number | null;
+  /** The plain peer was stopped before it had done the work, so its figure and the ratio are lower bounds. */
+  readonly atLeast?: boolean;
   /** The peer that is given Hilum's shortcuts. */
   readonly shortcuts?: Comparison;
 }

@@ -18,19 +18,26 @@ export interface BenchOptions extends CommonOptions {
   readonly decoding?: boolean;
   readonly networks?: boolean;
   readonly finetune?: boolean;
+  readonly labels?: string;
+  readonly images?: string;
+  readonly cases: number;
+  readonly epochs: number;
+  readonly arrivals?: boolean;
   readonly rise?: boolean;
+  readonly references?: boolean;
   readonly studies?: number;
 }
 
-function describe({ work, unit, hilum, peer, ratio, shortcuts }: Measurement, peerName: string): string {
+function describe(measurement: Measurement, peerName: string): string {
+  const { work, unit, hilum, peer, ratio, atLeast, shortcuts } = measurement;
   const figure = (value: number): string => `${value.toFixed(value < 10 ? 2 : Number(value < 100))} ${unit}`;
-  const against = (name: string, theirs?: number, times?: number): string =>
+  const against = (name: string, theirs?: number, times?: number, bound = ''): string =>
     theirs && times
-      ? `; ${name} ${figure(theirs)}, so ${times.toFixed(2)}× as ${unit === 'MB' ? 'small' : 'fast'}`
+      ? `; ${name} ${bound}${figure(theirs)}, so ${bound}${times.toFixed(2)}× as ${unit === 'MB' ? 'small' : 'fast'}`
       : '';
   return (
     `${work}: ${hilum === null ? 'not measured on this system' : figure(hilum)}` +
-    against(peerName, peer, ratio) +
+    against(peerName, peer, ratio, atLeast ? 'at least ' : '') +
     against(`${peerName} with the same shortcuts`, shortcuts?.peer, shortcuts?.ratio)
   );
 }

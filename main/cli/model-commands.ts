@@ -106,9 +106,18 @@ export function addModelCommands(program: Command): void {
   command(program, 'bench', 'time Hilum on this machine, beside PyTorch')
     .argument('[path...]', 'radiographs to time screening on, or folders of them')
     .option('--decoding', 'time only the way from their bytes to the model, in each transfer syntax')
-    .option('--finetune', 'time only refitting heads and fusion on 1,000 screened studies')
+    .option('--finetune', 'time only fine-tuning: on --labels, or else a refit on invented studies')
+    .option('--labels <file>', 'for --finetune: images to put through another scanner')
+    .option('--images <folder>', "the folder that --labels names its images in (default: the file's own)")
+    .option('--cases <number>', 'how many of them', wholeNumber(20_000), 1000)
+    .option('--epochs <number>', 'the most that the peer may train on them', wholeNumber(100), 2)
+    .option('--arrivals', 'with --labels: time only studies that arrive during fine-tuning')
     .option('--networks', 'time only a pass and a training step of each architecture')
     .option('--rise', 'time only RISE on them')
+    .option(
+      '--references',
+      "for --rise: compare its maps with the paper's, which takes minutes an image once",
+    )
     .option(
       '--studies <number>',
       'time only the reading room, with this many studies stored',
@@ -123,7 +132,12 @@ export function addModelCommands(program: Command): void {
       wholeNumber(20_000),
       400,
     )
-    .option('--rounds <number>', 'how many turns each side of a screening row takes', wholeNumber(100, 1), 3)
+    .option(
+      '--rounds <number>',
+      'how many turns each side takes at screening or RISE',
+      wholeNumber(100, 1),
+      3,
+    )
     .addOption(modelOption())
     .addOption(deviceOption())
     .action(async (paths: string[], options: BenchOptions) =>

@@ -1,53 +1,47 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { scanSite } from '../../main/bench/other-scanner.ts';
+import { readManifest } from '../../models/packs/manifest.ts';
 import { hilum, start } from '../hilum.ts';
-import { throughScanner } from '../main/tuning/scanner.ts';
 import { scratch } from '../samples.ts';
 import { noShared, shared } from '../shared.ts';
 
 describe.skipIf(noShared)('a site with another scanner', () => {
   const files = scratch(afterAll);
+  const images = shared('cxr/images');
+  const scan = (name, count) =>
+    scanSite({ labels: shared(`cxr/${name}.csv`), images }, count, files.path(name));
+  let site;
+  beforeAll(async () => {
+    site = (await scan('train', 1000)).labels;
+  }, 600_000);
 
-  test(
-    'wins back half of what the scanner costs, from 1,000 labelled cases',
-    { timeout: 3_600_000 },
-    async () => {
-      const site = await throughScanner('cxr/train.csv', 1000, files.path('site'));
-      const unseen = await throughScanner('cxr/test.csv', Infinity, files.path('unseen'));
-      const meanAuc = async (images, labels, ...options) => {
-        const { lines } = await hilum(
-          'evaluate',
-          '--json',
-          '--images',
-          images,
-          '--labels',
-          labels,
-          ...options,
-        );
-        expect(lines[0].images).toBeGreaterThan(950);
-        return lines[0].mean.auc.fusion.value;
-      };
+  test('wins back half of what the scanner costs, from 1,000 labelled cases', async () => {
+    const unseen = (await scan('test', Infinity)).labels;
+    const meanAuc = async (folder, labels, ...options) => {
+      const { lines } = await hilum('evaluate', '--json', '--images', folder, '--labels', labels, ...options);
+      expect(lines[0].images).toBeGreaterThan(950);
+      return lines[0].mean.auc.fusion;
+    };
 
-      const { lines } = await hilum('finetune', '--json', '--labels', site, '--data', files.path('data'));
-      const clean = await meanAuc(shared('cxr/images'), shared('cxr/test.csv'));
-      const shifted = await meanAuc(files.path('unseen'), unseen);
-      const tuned = await meanAuc(files.path('unseen'), unseen, '--model', lines[0].folder);
-      console.log({ clean, shifted, tuned, verdict: lines[0].verdict });
-      expect(clean - shifted).toBeGreaterThanOrEqual(0.05);
-      expect(tuned - shifted).toBeGreaterThanOrEqual((clean - shifted) / 2);
-    },
-  );
-});
-
-describe.skipIf(noShared)('runs on real cases', () => {
-  const files = scratch(afterAll);
+    const { lines } = await hilum('finetune', '--json', '--labels', site, '--data', files.path('data'));
+    const [{ folder, comparison }] = lines;
+    const clean = await meanAuc(images, shared('cxr/test.csv'));
+    const shifted = await meanAuc(files.path('test'), unseen);
+    const tuned = await meanAuc(files.path('test'), unseen, '--model', folder);
+    const { manifest } = await readManifest(folder);
+    const proven = manifest.findings.filter((finding) => finding.proven).map(({ name }) => name);
+    console.log({ clean, shifted, tuned, proven, summary: comparison.summary });
+    expect(manifest.provenance.depth).toBe('scanner');
+    expect(clean.value - shifted.value).toBeGreaterThanOrEqual(0.05);
+    expect(tuned.value - shifted.value).toBeGreaterThanOrEqual((clean.value - shifted.value) / 2);
+  });
 
   test('the networks go on from their checkpoint after a kill', async () => {
-    const data = files.path('data');
-    const labels = await throughScanner('cxr/train.csv', 1000, files.path('site'));
-    const call = ['finetune', '--json', '--labels', labels, '--epochs', '1', '--data', data];
+    const data = files.path('killed');
+    const call = ['finetune', '--json', '--labels', site, '--depth', 'networks', '--data', data];
     const first = start(...call);
     const checkpoint = join(data, 'tuning/network0.partial/checkpoint.safetensors');
     await vi.waitFor(() => expect(existsSync(checkpoint)).toBe(true), { timeout: 900_000, interval: 200 });
@@ -59,6 +53,10 @@ describe.skipIf(noShared)('runs on real cases', () => {
     expect(lines).toMatchObject([{ pack: expect.stringMatching(/^chest-tuned@/) }]);
     expect(existsSync(join(data, 'tuning'))).toBe(false);
   });
+});
+
+describe.skipIf(noShared)('a registry with its own codes', () => {
+  const files = scratch(afterAll);
 
   test('a coding candidate learns a site that has its own code for glioblastoma', async () => {
     const reports = readFileSync(shared('pathology/train.jsonl'), 'utf8').split('\n').slice(0, 250);

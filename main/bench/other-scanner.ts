@@ -1,0 +1,51 @@
+// A site whose scanner is not the one that the pack knows: labelled images under a fixed blur and tone curve.
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import pMap from 'p-map';
+import sharp from 'sharp';
+import { readInput } from '../screening/files.ts';
+import { openImage, toSquare } from '../screening/picture.ts';
+import { csvLine } from '../spreadsheet.ts';
+import { readLabels, type Labels } from '../training/labels.ts';
+
+const [SIDE, BLUR, GAMMA] = [320, 3, 2];
+const AT_ONCE = 4;
+
+const TONES = Uint8Array.from({ length: 256 }, (_, grey) => Math.round(255 * (grey / 255) ** GAMMA));
+const raw = { width: SIDE, height: SIDE, channels: 1 } as const;
+
+/** Its cases name their images by whole paths. */
+export interface ScannedSite extends Pick<Labels, 'findings' | 'cases'> {
+  readonly labels: string;
+}
+
+async function throughScanner(bytes: Buffer): Promise<Buffer> {
+  const square = await toSquare(await openImage(bytes).decode(SIDE), SIDE);
+  const grey = await sharp(square, { raw }).blur(BLUR).extractChannel(0).raw().toBuffer();
+  for (let i = 0; i < grey.length; i++) grey[i] = TONES[grey[i]];
+  return sharp(grey, { raw }).toColourspace('b-w').png({ compressionLevel: 1 }).toBuffer();
+}
+
+/** Writes the first `count` images of a label file to `folder`, with a label file of their own. */
+export async function scanSite(
+  source: { readonly labels: string; readonly images: string },
+  count: number,
+  folder: string,
+): Promise<ScannedSite> {
+  const { findings, cases: all } = await readLabels(source.labels);
+  const nameOf = (index: number): string => `${index}.png`;
+  await mkdir(folder, { recursive: true });
+  const cases = await pMap(
+    all.slice(0, count),
+    async (item, index) => {
+      const image = join(folder, nameOf(index));
+      await writeFile(image, await throughScanner(await readInput(join(source.images, item.image))));
+      return { ...item, image };
+    },
+    { concurrency: AT_ONCE },
+  );
+  const rows = cases.map(({ patient, labels }, index) => [nameOf(index), patient, ...labels.map(String)]);
+  const labels = join(folder, 'labels.csv');
+  await writeFile(labels, [['Image', 'Patient', ...findings], ...rows].map(csvLine));
+  return { labels, findings, cases };
+}
