@@ -1,18 +1,20 @@
 // From the bytes of a 3000 × 3000 radiograph to the model's input, in each transfer syntax.
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { readManifest } from '../../models/packs/manifest.ts';
 import type { BenchOptions } from '../cli/bench.ts';
-import { blameCall, note, WrongCall } from '../cli/output.ts';
+import { blameCall, WrongCall } from '../cli/output.ts';
 import { BUNDLED_PACK } from '../locations.ts';
 import { refused } from '../refusal.ts';
 import { readInput } from '../screening/files.ts';
 import { inputsAt } from '../screening/inputs.ts';
 import { openImage, toSquare, type Picture } from '../screening/picture.ts';
+import { withScratch } from '../tuning/packs/upload.ts';
+import { RESIZING_THREADS } from '../worker/child.ts';
 import { largeRadiographs } from './large-radiographs.ts';
-import { startPeer } from './peer.ts';
-import { alternate, timeEach, type Measurement } from './timing.ts';
+import { withPeer } from './peer.ts';
+import { alternate, timeEach, type Show } from './timing.ts';
 
 async function firstPicture(paths: readonly string[]): Promise<Picture> {
   for await (const { source } of inputsAt(...paths)) {
@@ -26,31 +28,25 @@ async function firstPicture(paths: readonly string[]): Promise<Picture> {
 
 export async function benchDecoding(
   paths: readonly string[],
-  { python, model = BUNDLED_PACK }: BenchOptions,
-  show: (measurement: Measurement) => void,
+  { python, rounds, model = BUNDLED_PACK }: BenchOptions,
+  show: Show,
 ): Promise<void> {
   const { size } = (await readManifest(model).catch(blameCall)).manifest.preprocessing;
   const picture = await firstPicture(paths);
-  const peer = python === undefined ? undefined : await startPeer(python, 'decoding').catch(blameCall);
-  note(
-    peer
-      ? `Beside ${peer.version}, with its fastest codec for each syntax.`
-      : 'Give --python to time pydicom too.',
-  );
-  const folder = await mkdtemp(join(tmpdir(), 'hilum-bench-'));
-  try {
-    for await (const { name, bytes } of largeRadiographs(picture)) {
+  sharp.concurrency(RESIZING_THREADS);
+  await withScratch((folder) =>
+    withPeer(python, 'decoding', 'cpu', async (peer) => {
       const path = join(folder, 'radiograph.dcm');
-      await writeFile(path, bytes);
-      const measurement = await alternate(
-        `3000 × 3000 to model input, ${name}`,
-        () => timeEach([bytes], async (file) => toSquare(await openImage(file).decode(size), size)),
-        peer && (() => peer.time({ name, path, size })),
-      );
-      show(measurement);
-    }
-  } finally {
-    peer?.stop();
-    await rm(folder, { recursive: true });
-  }
+      for await (const { name, bytes } of largeRadiographs(picture)) {
+        await writeFile(path, bytes);
+        const measurement = await alternate(
+          `3000 × 3000 to model input, ${name}`,
+          () => timeEach([bytes], async (file) => toSquare(await openImage(file).decode(size), size)),
+          peer && (() => peer.time({ name, path, size })),
+          { rounds },
+        );
+        show(measurement);
+      }
+    }),
+  );
 }

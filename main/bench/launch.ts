@@ -1,12 +1,10 @@
 // The window from its launch, and a study from the choice of its file to its findings on screen.
-import type { BenchOptions } from '../cli/bench.ts';
 import { note } from '../cli/output.ts';
 import { clientOf } from '../cli/owner.ts';
-import type { ScreenOptions } from '../cli/screen.ts';
 import { messageOf } from '../refusal.ts';
 import { withScratch } from '../tuning/packs/upload.ts';
 import { untilScreened, withServer } from './interfaces.ts';
-import type { Sample } from './screening.ts';
+import type { Options, Sample } from './screening.ts';
 import { browserStarter, openPage, time } from './stopwatch.ts';
 import { fillFolder } from './studies.ts';
 import { compared, type Show } from './timing.ts';
@@ -16,11 +14,7 @@ const STORED = [2.5, 25];
 const FINDINGS = '[aria-label="Findings"] li .value';
 
 /** The browser and the main process start together, as Electron and the main process do. */
-export async function timeLaunches(
-  samples: readonly Sample[],
-  options: BenchOptions & ScreenOptions,
-  show: Show,
-): Promise<void> {
+export async function timeLaunches(samples: readonly Sample[], options: Options, show: Show): Promise<void> {
   const startBrowser = await browserStarter().catch((error: unknown) => note(messageOf(error)));
   if (!startBrowser) return;
   for (const [index, { name, files }] of samples.entries())

@@ -18,7 +18,7 @@ import { timeLaunches } from './launch.ts';
 import { peerArguments, withPeer, type Peer } from './peer.ts';
 import { alternate, compared, type Round, type Show } from './timing.ts';
 
-type Options = BenchOptions & ScreenOptions;
+export type Options = BenchOptions & ScreenOptions;
 type Form = 'plain' | 'shortcuts';
 
 /** Files of one size, and how many of them make a batch. */

@@ -134,7 +134,7 @@ export function addModelCommands(program: Command): void {
     )
     .option(
       '--rounds <number>',
-      'how many turns each side takes at screening or RISE',
+      'how many turns each side takes at screening, decoding or RISE',
       wholeNumber(100, 1),
       3,
     )

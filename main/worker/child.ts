@@ -17,10 +17,12 @@ export interface Child {
   kill(): void;
 }
 
+export const RESIZING_THREADS = Math.min(availableParallelism(), 4);
+
 const ENVIRONMENT = {
   // glibc would keep a heap for each thread, and until it is told not to, sharp resizes on one thread only.
   MALLOC_ARENA_MAX: '1',
-  VIPS_CONCURRENCY: String(Math.min(availableParallelism(), 4)),
+  VIPS_CONCURRENCY: String(RESIZING_THREADS),
   // A worker opens no connection, and with this set Node parses every certificate before it starts.
   NODE_EXTRA_CA_CERTS: undefined,
 };

@@ -6,26 +6,23 @@ several times faster than pydicom's `apply_voi_lut` on every pixel.
 """
 
 import io
-import json
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
 import pydicom
 from PIL import Image
 from pydicom.pixels import apply_modality_lut, apply_voi_lut, get_decoder, pixel_array
+from rounds import serve, timed
 
 
-def timed(file, size, codec):
-    start = time.perf_counter()
+def decode(file, size, codec):
     dataset = pydicom.dcmread(io.BytesIO(file))
     cells = pixel_array(dataset, decoding_plugin=codec)
     top = 2**dataset.BitsStored - 1
     table = apply_voi_lut(apply_modality_lut(np.arange(top + 1), dataset), dataset) * (255 / top)
     grey = table.round().astype(np.uint8)[cells]
     np.asarray(Image.fromarray(grey).resize((size, size), Image.LANCZOS))
-    return 1000 * (time.perf_counter() - start)
 
 
 def fastest(file, size):
@@ -33,18 +30,21 @@ def fastest(file, size):
     times = {}
     for codec in decoder.available_plugins or [""]:
         try:
-            times[codec] = min(timed(file, size, codec) for _ in range(2))
+            times[codec] = min(timed(decode, file, size, codec) for _ in range(2))
         except RuntimeError:  # Not every codec takes every depth.
             continue
     return min(times, key=times.get)
 
 
-print(json.dumps(f"pydicom {pydicom.__version__}"), flush=True)
 codecs = {}
-for line in sys.stdin:
-    request = json.loads(line)
+
+
+def answer(request):
     name, size, file = request["name"], request["size"], Path(request["path"]).read_bytes()
     if name not in codecs:
         codecs[name] = fastest(file, size)
         print(f"pydicom decodes {name} with {codecs[name] or 'NumPy'}.", file=sys.stderr)
-    print(json.dumps([timed(file, size, codecs[name])]), flush=True)
+    return [timed(decode, file, size, codecs[name])]
+
+
+serve(f"pydicom {pydicom.__version__}, with its fastest codec for each syntax", answer)
