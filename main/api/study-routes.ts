@@ -23,6 +23,7 @@ const line = z
 const SignedForm = z.object({
   instances: z.array(z.hash('sha256')),
   replaces: z.string().nullable().default(null),
+  reassignment: z.string().nullable().optional(),
   judgements: z
     .record(line.min(1), z.enum(['present', 'absent']))
     .refine((all) => Object.keys(all).length <= MOST_FINDINGS, `At most ${MOST_FINDINGS} findings`)

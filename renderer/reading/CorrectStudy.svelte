@@ -4,6 +4,7 @@
   import Dialog from '../widgets/Dialog.svelte';
   import { studyDetails, studyTitle } from '../wording.ts';
   import { worklist } from '../worklist/worklist.svelte.ts';
+  import { signing } from './signing.svelte.ts';
 
   const { study, onclose }: { study: Study; onclose: () => void } = $props();
 
@@ -29,10 +30,12 @@
     }
   };
 
-  const reassign = submit(() => {
+  const reassign = submit(async () => {
     const { family, given, ...rest } = patient;
     const patientName = [family.trim(), given.trim()].filter(Boolean).join('^');
-    return answer(route.patient.$put({ param, json: { ...rest, sex, patientName } }));
+    const moved = await answer(route.patient.$put({ param, json: { ...rest, sex, patientName } }));
+    signing.moved(moved);
+    return moved;
   });
   const reject = submit(() => answer(route.rejection.$put({ param, json: { reason } })));
   const restore = submit(() => answer(route.rejection.$delete({ param })));

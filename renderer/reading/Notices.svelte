@@ -31,7 +31,9 @@
   {:else if signing.hasNews(study)}
     {@render notice('Another image has arrived', 'Look at it before you sign.')}
   {/if}
-  {#if study.reassigned}
+  {#if signing.wasMoved(study)}
+    {@render notice('Just moved to another patient', 'Check the patient before you sign.')}
+  {:else if study.reassigned}
     {@render notice('Reassigned', 'The files, and any text in the picture, may name another patient.', false)}
   {/if}
   {#if instances.some(({ conflict }) => conflict)}

@@ -10,11 +10,13 @@ export type Judgement = 'present' | 'absent' | undefined;
 interface Seen {
   readonly instances: string[];
   readonly replaces: string | null;
+  readonly reassignment: string | null;
 }
 
-const seenIn = ({ instances, signature }: Study): Seen => ({
+const seenIn = ({ instances, signature, reassignment }: Study): Seen => ({
   instances: instances.map(({ hash }) => hash),
   replaces: signature?.id ?? null,
+  reassignment,
 });
 
 type Edit = readonly [name: string, judgement: Judgement];
@@ -61,6 +63,18 @@ class Signing {
   hasNews({ id, instances }: Study): boolean {
     const seen = this.#seen.get(id)?.instances;
     return seen !== undefined && instances.some(({ hash, own }) => !own && !seen.includes(hash));
+  }
+
+  /** Whether someone else has moved it to another patient since then. */
+  wasMoved({ id, reassignment }: Study): boolean {
+    const seen = this.#seen.get(id)?.reassignment;
+    return seen !== undefined && seen !== reassignment;
+  }
+
+  /** The reader has moved it themselves, which is no news to them. */
+  moved({ id, reassignment }: Study): void {
+    const seen = this.#seen.get(id);
+    if (seen) this.#seen.set(id, { ...seen, reassignment });
   }
 
   judgementsOf(study: Study): ReadonlyMap<string, Judgement> {

@@ -86,8 +86,9 @@ class Worklist {
     this.listing.replace(study);
     this.#trail = this.#trail.map((each) => (each.id === study.id ? study : each));
     if (study.id !== this.openId) return;
-    this.#refreshes++;
     this.open = study;
+    // The answer that this overtakes may have held a later change.
+    this.#refreshOpen().catch(connection.lose);
   }
 
   async refresh(): Promise<void> {

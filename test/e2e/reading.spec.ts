@@ -161,6 +161,17 @@ test('nothing unseen is signed, and no judgement is lost', async ({ open }) => {
     /Not signed. Another image has arrived.*judgements are kept/,
   );
 
+  await expect(findings(page)).toContainText('Judgements not signed');
+  await server.call(`/studies/${id}/patient`, {
+    method: 'PUT',
+    headers: { ...server.headers, 'content-type': 'application/json' },
+    body: JSON.stringify({ patientId: 'ID-Ames', patientName: 'Ames^Ida' }),
+  });
+  await expect(findings(page)).toContainText('Just moved to another patient');
+  await press(page, 's');
+  await expect(page.getByRole('alert')).toContainText('Not signed. The study has been moved');
+  await expect(findings(page)).toContainText('Reassigned.');
+
   const instances = (await stored()).instances.map(({ hash }) => hash);
   await expect(findings(page)).toContainText('Judgements not signed');
   await server.post(`/studies/${id}/signature`, { instances, judgements: { Hernia: 'present' } });

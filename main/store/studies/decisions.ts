@@ -44,6 +44,8 @@ export interface SignedForm {
   readonly instances: readonly string[];
   /** The ID of the signature that the reader saw, if the study had one. */
   readonly replaces: string | null;
+  /** The study's `reassignment` as the reader saw it. Left out, it is not checked. */
+  readonly reassignment?: string | null;
   readonly judgements: Judgements;
   readonly othersAbsent: boolean;
 }
@@ -55,8 +57,10 @@ export const sign = (
   form: SignedForm,
   offered: readonly string[],
 ): Promise<Study> =>
-  decide(db, id, ({ state, instances, findings, signature }) => {
+  decide(db, id, ({ state, instances, findings, signature, reassignment }) => {
     if (state === 'rejected') throw new Refusal('The study was rejected. An admin can restore it.');
+    if (form.reassignment !== undefined && form.reassignment !== reassignment)
+      throw new Stale('The study has been moved to another patient. Check the patient, and sign again.');
     if (unseenImages(instances, form.instances).length > 0)
       throw new Stale('Another image has arrived for this study. Look at it, and sign again.');
     if (signature && signature.id !== form.replaces)

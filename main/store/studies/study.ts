@@ -90,6 +90,8 @@ export interface Study extends Particulars {
   readonly reopened: 'image' | 'reassign' | 'reopen' | null;
   readonly rejection: string | null;
   readonly reassigned: boolean;
+  /** The ID of the latest move to another patient. */
+  readonly reassignment: string | null;
   readonly instances: readonly Instance[];
   /** Ranked. Each finding has its highest score among the images, and names that image. */
   readonly findings: readonly (ScoredFinding & { readonly instance: string })[];
@@ -115,13 +117,19 @@ function blindSpotsOf(instances: readonly Instance[]): string[] {
   return sought.length === 0 ? [] : blindSpots([...intersection(...sought)]);
 }
 
-/** A reassignment, or the study's first image, can show a child where an image's own header did not. */
-function withoutChildScores(
-  { age, birthDate, receivedAt }: Particulars,
-  instances: readonly Instance[],
-): readonly Instance[] {
-  // With no date, the patient was at most as old as on its arrival.
-  const reason = ageObjection(age ?? yearsBetween(birthDate, receivedAt.slice(0, 10)));
+/**
+ * Why a study's scores must not be used, if it is a child's. A reassignment, or the study's first image, can show that
+ * where an image's own header did not. With no date, the patient was at most as old as on its arrival.
+ */
+export const childObjection = ({
+  age,
+  birthDate,
+  receivedAt,
+}: Pick<Particulars, 'age' | 'birthDate' | 'receivedAt'>): string | null =>
+  ageObjection(age ?? yearsBetween(birthDate, receivedAt.slice(0, 10)));
+
+function withoutChildScores(particulars: Particulars, instances: readonly Instance[]): readonly Instance[] {
+  const reason = childObjection(particulars);
   if (reason === null) return instances;
   return instances.map((each) => ({
     ...each,
@@ -178,6 +186,7 @@ export function composeStudy(
     reopened: reopened?.cause ?? null,
     rejection,
     reassigned: last('reassign') !== undefined,
+    reassignment: last('reassign')?.id ?? null,
     instances,
     findings: highestFindings(instances),
     blindSpots: blindSpotsOf(instances),

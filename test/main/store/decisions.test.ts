@@ -57,6 +57,16 @@ test('a reassigned study needs a new signature, and its late images follow it', 
   expect(await read(id)).toMatchObject(BO);
 });
 
+test('nobody signs for a patient whom they have not seen', async () => {
+  const { db, arrive, sign } = await memoryStore();
+  const id = await arrive('a', ADA);
+  const first = await reassign(db, id, BO);
+  await expect(sign(id, { reassignment: null })).rejects.toThrow(/moved to another patient/);
+  const { reassignment } = await reassign(db, id, { ...BO, patientId: 'another' });
+  await expect(sign(id, { reassignment: first.reassignment })).rejects.toThrow(Stale);
+  expect(await sign(id, { reassignment })).toMatchObject({ state: 'signed' });
+});
+
 test('a rejected study cannot be signed, and is restored as it was', async () => {
   const { db, arrive, sign } = await memoryStore();
   const id = await arrive('a', ADA);
