@@ -28,7 +28,8 @@ export interface Drift {
 export function expectedShare({ prevalence, validation }: Finding, images: number): Proportion | null {
   const { positives, sensitivity, falsePositiveRate } = validation;
   if (prevalence === null || sensitivity === null || falsePositiveRate === null) return null;
-  const negatives = images - positives;
+  // After fine-tuning, the positives may be those of an earlier and larger validation.
+  const negatives = Math.max(images - positives, 1);
   const hits = proportion(sensitivity * positives, positives, Z);
   const alarms = proportion(falsePositiveRate * negatives, negatives, Z);
   const value = prevalence * hits.value + (1 - prevalence) * alarms.value;

@@ -1,6 +1,6 @@
 // The figures of the monitoring page, for the studies that arrived in a period.
 import { setImmediate as breathe } from 'node:timers/promises';
-import { quantile, range, sum } from 'd3-array';
+import { quantileSorted, range, sum } from 'd3-array';
 import { addDays } from 'date-fns/addDays';
 import { differenceInCalendarDays } from 'date-fns/differenceInCalendarDays';
 import { eachDayOfInterval } from 'date-fns/eachDayOfInterval';
@@ -94,8 +94,9 @@ function workOf(sums: readonly Record<'studies' | 'waiting' | 'notScreened', num
 }
 
 function stretchOf(days: readonly Day[]): Stretch {
-  const seconds = days.flatMap((day) => day.seconds);
-  const [median, p95] = [quantile(seconds, 0.5), quantile(seconds, 0.95)];
+  const seconds = days.flatMap((day) => day.seconds).sort((a, b) => a - b);
+  // The 95th percentile is by rank: with one that is interpolated, fewer than 95% may lie within it.
+  const [median, p95] = [quantileSorted(seconds, 0.5), seconds.at(Math.ceil(0.95 * seconds.length) - 1)];
   return {
     from: days[0].date,
     to: days[days.length - 1].date,

@@ -5,7 +5,7 @@ import type { SelectQueryBuilder } from 'kysely';
 import type { ScoredFinding } from '../screening/findings.ts';
 import type { Database } from '../store/database.ts';
 import type { Tables } from '../store/schema.ts';
-import type { Signing, State, Status } from '../store/studies/study.ts';
+import { childObjection, type Signing, type State, type Status } from '../store/studies/study.ts';
 
 /** SQLite answers without yielding, so this many studies are the longest that the API waits. */
 const BATCH = 250;
@@ -49,6 +49,12 @@ interface Row {
 }
 
 const findingsOf = (row?: Row): ScoredFinding[] => JSON.parse(row?.findings ?? '[]') as ScoredFinding[];
+
+/** As the study's readers see it: a child's scores are not shown. */
+const withheld = (row: Row, reason: string | null): Row =>
+  reason !== null && row.status === 'screened'
+    ? { ...row, status: 'not-screened', reason, findings: null }
+    : row;
 
 /** Against the flags that stood at signing: a later pack may have learnt from this very signature. */
 function countVerdicts(
@@ -128,10 +134,10 @@ export async function tallyOf(db: Database, pack: string, from: string, until: s
     verdicts: new Map(),
     scores: new Map(),
   };
-  for (let after = { at: from, id: '' }; ;) {
-    const studies = await arrivedBetween(db, after.at, until)
-      .select(['id', 'received_at as at', 'state', 'status'])
-      .where((row) => row(row.refTuple('received_at', 'id'), '>', row.tuple(after.at, after.id)))
+  for (let after = { receivedAt: from, id: '' }; ;) {
+    const studies = await arrivedBetween(db, after.receivedAt, until)
+      .select(['id', 'received_at as receivedAt', 'state', 'status', 'age', 'birth_date as birthDate'])
+      .where((row) => row(row.refTuple('received_at', 'id'), '>', row.tuple(after.receivedAt, after.id)))
       .orderBy('received_at')
       .orderBy('id')
       .limit(BATCH)
@@ -166,7 +172,10 @@ export async function tallyOf(db: Database, pack: string, from: string, until: s
     );
     const signed = new Map(signatures.map((signature) => [signature.study, signature]));
     for (const study of studies) {
-      const [images, signature] = [[...(imagesOf.get(study.id)?.values() ?? [])], signed.get(study.id)];
+      const [objection, signature] = [childObjection(study), signed.get(study.id)];
+      const images = Array.from(imagesOf.get(study.id)?.values() ?? [], (results) =>
+        results.map((row) => withheld(row, objection)),
+      );
       if (images.length > 0) countStudy(tally, pack, study, images);
       if (signature) countVerdicts(tally, images, signature);
     }

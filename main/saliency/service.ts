@@ -9,6 +9,7 @@ import type { Site } from '../site.ts';
 import type { Database } from '../store/database.ts';
 import { keepEvidence, latestResult } from '../store/studies/jobs.ts';
 import { readExplanation } from '../store/studies/read.ts';
+import { childObjection } from '../store/studies/study.ts';
 import type { Shelf } from '../tuning/packs/shelf.ts';
 import type { Supervisor } from '../worker/supervisor.ts';
 import { readRun, riseFolder, runFile, writeRun } from './cache.ts';
@@ -30,10 +31,17 @@ export interface Saliency {
   stop(): Promise<void>;
 }
 
-/** The pack that gave an image its latest scores. */
+/** The pack that gave an image its latest scores, if those may be shown. */
 async function scoredBy(db: Database, hash: string): Promise<string | undefined> {
-  const result = await latestResult(db, hash);
-  return result?.status === 'screened' ? result.pack : undefined;
+  const result = await db
+    .selectFrom('result')
+    .innerJoin('instance', 'instance.hash', 'result.instance')
+    .innerJoin('study', 'study.id', 'instance.study')
+    .select(['pack', 'status', 'age', 'birth_date as birthDate', 'study.received_at as receivedAt'])
+    .where('instance', '=', hash)
+    .orderBy('number', 'desc')
+    .executeTakeFirst();
+  return result?.status === 'screened' && childObjection(result) === null ? result.pack : undefined;
 }
 
 export function startSaliency({ folder }: Site, shelf: Shelf, screening: Screening): Saliency {

@@ -8,6 +8,7 @@ export interface Proportion {
 export function proportion(count: number, total: number, z = 1.959964): Proportion {
   const centre = count + z ** 2 / 2;
   const spread = z * Math.sqrt((count * (total - count)) / total + z ** 2 / 4);
-  const end = (value: number): number => Math.min(Math.max(value / (total + z ** 2), 0), 1);
-  return { value: count / total, low: end(centre - spread), high: end(centre + spread) };
+  const [low, high] = [centre - spread, centre + spread].map((end) => end / (total + z ** 2));
+  // Rounding would leave these ends a hair from 0 and 1.
+  return { value: count / total, low: count > 0 ? low : 0, high: count < total ? high : 1 };
 }

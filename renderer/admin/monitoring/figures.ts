@@ -6,7 +6,7 @@ export const whole = (count: number): string => Math.round(count).toLocaleString
 /** Of a count, so unlike a model's probability it can be 0% or 100%, though never by rounding. */
 export function share(value: number): string {
   if (value > 0 && value < 0.001) return '<0.1%';
-  if (value > 0.995 && value < 1) return '>99%';
+  if (value >= 0.995 && value < 1) return '>99%';
   return `${(100 * value).toFixed(value > 0 && value < 0.0995 ? 1 : 0)}%`;
 }
 

@@ -5,6 +5,7 @@ import { driftOf, expectedShare } from '../../../main/monitoring/drift.ts';
 import { createMonitor } from '../../../main/monitoring/monitor.ts';
 import { lastArrival, stalls } from '../../../main/monitoring/stalls.ts';
 import { Settings } from '../../../main/settings/schema.ts';
+import { reassign } from '../../../main/store/studies/decisions.ts';
 import { finishJob } from '../../../main/store/studies/jobs.ts';
 import { memoryStore } from '../store/studies.ts';
 
@@ -81,11 +82,21 @@ test('volume, time to result and the share not screened are of the period alone,
   );
 });
 
-test('studies that arrived in one instant are each counted once, across batches', async () => {
+test('studies that arrived in one instant are each counted once, in batches between which other work runs', async () => {
   const { db, arrive } = await memoryStore();
   at('2026-03-02T10:00:00');
   for (let number = 0; number < 260; number++) await arrive(`h${number}`);
-  expect((await createMonitor(db)(MARCH, PACK)).studies).toBe(260);
+  let [rows, most] = [0, 0];
+  const watched = db.withPlugin({
+    transformQuery: ({ node }) => node,
+    transformResult({ result }) {
+      rows += result.rows.filter((row) => 'hash' in row).length;
+      most = Math.max(most, rows);
+      setImmediate(() => (rows = 0));
+      return result;
+    },
+  });
+  expect([(await createMonitor(watched)(MARCH, PACK)).studies, most]).toEqual([260, 250]);
 });
 
 test('agreement is of judged findings, in signatures that hold, against the flags that the reader had', async () => {
@@ -113,6 +124,50 @@ test('agreement is of judged findings, in signatures that hold, against the flag
       caught: { count: 1, total: 2 },
     },
   ]);
+});
+
+test('a study that was moved to a child counts as not screened, and in neither drift nor agreement', async () => {
+  const { db, arrive, finish, sign } = await memoryStore();
+  at('2026-03-02T10:00:00');
+  const id = await arrive('a', { studyDate: '2026-03-02' });
+  await finish('a', 'screened', { Mass: 0.9 });
+  const monitor = createMonitor(db);
+  async function bornOn(birthDate) {
+    await reassign(db, id, { patientName: 'Bo', patientId: birthDate, issuer: '', birthDate, sex: '' });
+    await sign(id, { judgements: { Mass: 'absent' } });
+    return monitor(MARCH, PACK);
+  }
+  expect(await bornOn('2020-01-01')).toMatchObject({
+    reasons: [{ reason: expect.stringContaining('the model is for adults'), studies: 1 }],
+    agreement: [],
+    scanners: [{ images: 0, drift: [], notScreened: { count: 1 } }, {}],
+  });
+  expect(await bornOn('1960-01-01')).toMatchObject({
+    reasons: [],
+    agreement: [{ agreed: { total: 1 } }],
+    scanners: [{ images: 1, drift: [{ flagged: 1 }] }, {}],
+  });
+});
+
+test('95% of images have their result within the time that is given for that', async () => {
+  const { db, arrive, finish } = await memoryStore();
+  for (const seconds of [1, 2, 100]) {
+    at('2026-03-02T10:00:00');
+    await arrive(`h${seconds}`);
+    at(Date.now() + 1000 * seconds);
+    await finish(`h${seconds}`, 'screened');
+  }
+  expect((await createMonitor(db)(MARCH, PACK)).seconds).toEqual({ images: 3, median: 2, p95: 100 });
+});
+
+test('a pack that was tuned on fewer images than it inherited positives still has a reference', () => {
+  const { low, value, high } = expectedShare(MASS, 60);
+  expect([0 <= low, low < value, value < high, high <= 1]).toEqual([true, true, true, true]);
+});
+
+test('none and all are exactly that in an interval', () => {
+  for (let total = 1; total < 200; total++)
+    expect([proportion(0, total).low, proportion(total, total).high]).toEqual([0, 1]);
 });
 
 test('drift is seldom called by chance, and nearly always when flags double', () => {
