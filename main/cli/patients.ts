@@ -1,6 +1,6 @@
 import { parseResponse } from 'hono/client';
 import type { Deleted } from '../keeping/deletion.ts';
-import { counted } from '../results/wording.ts';
+import { counted } from '../wording.ts';
 import type { PatientRecords } from '../store/deletions/patients.ts';
 import { fold } from '../store/search.ts';
 import { requireFolder } from './export.ts';

@@ -4,7 +4,7 @@ import { ribbon, type Ribbon, type RibbonSubgroup } from 'd3-chord';
 import { html } from 'hono/html';
 import type { Edge } from '../../models/cxr/comorbidity.ts';
 import type { Finding } from '../../models/packs/manifest.ts';
-import { spoken } from '../results/wording.ts';
+import { spoken } from '../wording.ts';
 import { decimal, type Markup } from './markup.ts';
 
 const RADIUS = 170;
@@ -53,7 +53,9 @@ export function chordDiagram(findings: readonly Finding[], links: readonly Edge[
         class="${link.kappa < 0 ? 'apart' : 'together'}"
         d="${pathOf({ source: end(link.from, link), target: end(link.to, link) })}"
       >
-        <title>${findings[link.from].name} and ${findings[link.to].name}: ${decimal(link.kappa, 2)}</title>
+        <title>
+          ${spoken(`${findings[link.from].name} and ${findings[link.to].name}`)}: ${decimal(link.kappa, 2)}
+        </title>
       </path>`,
   );
   const arcs = findings.map(({ name }, index) => {

@@ -16,11 +16,8 @@ export const decimal = (value: number, digits = 3, signDisplay: 'negative' | 'al
 /** A bound that rounds to zero keeps its sign, which says on which side it fell. */
 export const signed = (value: number): string => decimal(value, 3, 'always');
 
-export const percent = (share: number | null): string =>
-  share === null ? NONE : `${decimal(100 * share, 1)}%`;
-
-export const counted = (count: number, noun: string): string =>
-  `${decimal(count, 0)} ${noun}${count === 1 ? '' : 's'}`;
+export const share = (value: number | null): string =>
+  value === null ? NONE : `${decimal(100 * value, 1)}%`;
 
 export const interval = (estimate: Estimate | null, format: (value: number) => string = decimal): Content =>
   estimate

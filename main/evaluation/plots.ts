@@ -80,7 +80,14 @@ export function forest(shown: readonly (Estimate | null)[]): {
     max(shown, (gain) => Math.max(-(gain?.low ?? 0), gain?.high ?? 0, 0.005)) ?? 1,
     3,
   );
-  const x = (value: number): string => ((REACH * value) / limit).toFixed(1);
+  const x = (value: number): string => (REACH * Math.min(Math.max(value / limit, -1), 1)).toFixed(1);
+  // A difference that is not among `shown` may run off the scale. It then ends in an arrow, and not as if it ended there.
+  const arrow = (end: number): Content =>
+    Math.abs(end) > limit &&
+    html`<path
+      class="whisker"
+      d="M${x(end)},0h${8 * Math.sign(end)}m${-4 * Math.sign(end)},-3l${4 * Math.sign(end)},3l${-4 * Math.sign(end)},3"
+    />`;
   const strip = (marks: Content): Markup => html`<svg class="forest" viewBox="-76 -11 152 22">${marks}</svg>`;
   return {
     scale: strip(
@@ -91,9 +98,12 @@ export function forest(shown: readonly (Estimate | null)[]): {
     bar: (gain, clear) =>
       strip([
         html`<path class="guide" d="M0,-11V11" />`,
-        gain !== null &&
-          html`<path class="whisker" d="M${x(gain.low)},0H${x(gain.high)}" />
-            <circle class="${clear ? 'solid' : 'hollow'}" cx="${x(gain.value)}" r="3.5" />`,
+        gain !== null && [
+          html`<path class="whisker" d="M${x(gain.low)},0H${x(gain.high)}" />`,
+          [gain.low, gain.high].map(arrow),
+          Math.abs(gain.value) <= limit &&
+            html`<circle class="${clear ? 'solid' : 'hollow'}" cx="${x(gain.value)}" r="3.5" />`,
+        ],
       ]),
   };
 }

@@ -4,19 +4,9 @@ import type { Curves } from '../../models/cxr/curves.ts';
 import { ENOUGH_POSITIVES } from '../../models/cxr/evaluation.ts';
 import { FEWEST_IN_GROUP } from '../../models/cxr/subgroups.ts';
 import type { Manifest } from '../../models/packs/manifest.ts';
-import { spoken } from '../results/wording.ts';
+import { counted, spoken } from '../wording.ts';
 import { chordDiagram, linksOf } from './chord.ts';
-import {
-  counted,
-  dagger,
-  decimal,
-  interval,
-  percent,
-  signed,
-  table,
-  type Content,
-  type Markup,
-} from './markup.ts';
+import { dagger, decimal, interval, share, signed, table, type Content, type Markup } from './markup.ts';
 import { calibrationPlot, rocPlot, sample } from './plots.ts';
 import { warningsOf, type Result } from './result.ts';
 import { STYLE } from './style.ts';
@@ -67,7 +57,7 @@ function summary({ result, labels }: Subject): Markup {
           ? fact(`Against ${against.pack}`, interval(against.mean.gain, signed))
           : fact('GNN less plain average', interval(mean.gain.fusion, signed))
       }
-      ${fact('No finding, yet flagged for a proven one', html`${percent(noFinding.provenFinding)} <small>of ${counted(noFinding.images, 'image')}</small>`)}
+      ${fact('No finding, yet flagged for a proven one', html`${share(noFinding.provenFinding)} <small>of ${counted(noFinding.images, 'image')}</small>`)}
     </dl>
   </header>`;
 }

@@ -9,14 +9,13 @@ import {
   type FindingResult,
 } from '../../models/cxr/evaluation.ts';
 import type { Estimate } from '../../models/metrics/auc.ts';
-import { spoken } from '../results/wording.ts';
+import { counted, spoken } from '../wording.ts';
 import {
-  counted,
   dagger,
   decimal,
   interval,
   NONE,
-  percent,
+  share,
   signed,
   table,
   type Content,
@@ -119,10 +118,10 @@ export function brierTable({ findings }: Evaluation): Markup {
     if (!brier) return [NONE, NONE, NONE, NONE];
     const { prevalence, pack, constant } = brier;
     return [
-      percent(prevalence),
+      share(prevalence),
       interval(pack, fine),
       fine(constant),
-      percent(pack && constant > 0 ? 1 - pack.value / constant : null),
+      share(pack && constant > 0 ? 1 - pack.value / constant : null),
     ];
   };
   return table(

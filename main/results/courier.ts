@@ -22,7 +22,7 @@ import type { Study } from '../store/studies/study.ts';
 import type { Press, ResultFile } from './press.ts';
 import type { Destination } from './settings.ts';
 import { editionOf, withheld } from './statement.ts';
-import { counted } from './wording.ts';
+import { counted } from '../wording.ts';
 
 export interface Courier {
   readonly destination: Destination;

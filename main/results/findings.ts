@@ -1,6 +1,6 @@
 // What the names in a pack mean outside Hilum.
 import { sha256 } from '../../models/packs/folder.ts';
-import { spoken } from './wording.ts';
+import { spoken } from '../wording.ts';
 
 export type Code = readonly [value: string, scheme: string, meaning: string];
 

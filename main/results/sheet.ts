@@ -4,10 +4,11 @@ import sharp, { type OverlayOptions } from 'sharp';
 import type { Explanation } from '../../models/cxr/explanation.ts';
 import { overlay } from '../saliency/overlay.ts';
 import type { Picture } from '../screening/picture.ts';
+import { inSquarePixels } from '../screening/square-pixels.ts';
 import type { Instance } from '../store/studies/study.ts';
 import { letter, type Line, type Tile } from './lettering.ts';
 import { imageLabel, RESEARCH, REVIEWS, scoreLine, verification, type Statement } from './statement.ts';
-import { spoken } from './wording.ts';
+import { spoken } from '../wording.ts';
 
 export interface Sheet {
   readonly width: number;
@@ -47,18 +48,6 @@ function panelsOf(statement: Statement): Panel[] {
   return panels.length === 0 && first ? [{ image: first, caption: [] }] : panels;
 }
 
-/** In square pixels, which are all that the sheet has. */
-async function fitted({ width, height, grey, aspect = 1 }: Picture, side: number): Promise<Picture> {
-  const shape = [width, height * aspect];
-  const [across, down] = shape.map((length) => Math.max(1, Math.round((side * length) / Math.max(...shape))));
-  const { data, info } = await sharp(grey, { raw: { width, height, channels: 1 } })
-    .resize(across, down, { fit: 'fill' })
-    .toColourspace('b-w')
-    .raw()
-    .toBuffer({ resolveWithObject: true });
-  return { width: info.width, height: info.height, grey: data };
-}
-
 async function drawPanels(
   statement: Statement,
   panels: readonly Panel[],
@@ -68,7 +57,7 @@ async function drawPanels(
   const pictures = new Map<Instance, Picture>();
   const drawn = [];
   for (const { image, finding, caption } of panels) {
-    const plain = pictures.get(image) ?? (await fitted(await images.display(image.hash), side));
+    const plain = pictures.get(image) ?? (await inSquarePixels(await images.display(image.hash), side));
     pictures.set(image, plain);
     const explanation = finding ? await images.explanationOf(image.hash) : undefined;
     const map =

@@ -3,7 +3,7 @@ import { groups } from 'd3-array';
 import { sha256 } from '../../models/packs/folder.ts';
 import { rank, scoreCautions, type ScoredFinding } from '../screening/findings.ts';
 import type { Instance, Signature, Study } from '../store/studies/study.ts';
-import { counted, list, percent, spoken } from './wording.ts';
+import { counted, list, percent, spoken } from '../wording.ts';
 
 export interface Score extends ScoredFinding {
   readonly image: Instance;

@@ -4,7 +4,8 @@
   import type { Reading } from '../reading/reading.svelte.ts';
   import type { Pack } from '../site.svelte.ts';
   import { findingName, percent } from '../wording.ts';
-  import { curve, kappaName, linksOf, placesOf } from './layout.ts';
+  import { kappaName, linksOf, placesOf } from './layout.ts';
+  import Links from './Links.svelte';
 
   const { pack, reading }: { pack: Pack; reading: Reading } = $props();
 
@@ -19,6 +20,16 @@
   const heardBy = (node: number): Pack['graph']['edges'] => pack.graph.edges.filter(({ to }) => to === node);
   const neighbours = $derived(heardBy(chosen).map(({ from }) => from));
 
+  const lines = $derived(
+    links.map(({ from, to, kappa }) => {
+      const strength = Math.abs(kappa) / strongest;
+      const lit = [from, to].includes(chosen) && neighbours.includes(from + to - chosen);
+      const opacity = lit ? 1 : (chosen < 0 ? 1 : 0.3) * (0.3 + 0.5 * strength);
+      const width = (lit ? 1 : 0.6) + 4 * strength;
+      return { from, to, width, opacity, dashed: kappa < 0, colour: lit ? 'accent' : 'quiet' } as const;
+    }),
+  );
+
   /** A node's edges, for a reader who cannot see them. */
   const spoken = (node: number): string =>
     heardBy(node)
@@ -28,18 +39,7 @@
 
 <div class="scroll">
   <div class="graph" style:min-height="{ROW_PIXELS * Math.ceil(places.length / 2)}px">
-    <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
-      {#each links as { from, to, kappa } (`${from} ${to}`)}
-        {const strength = $derived(Math.abs(kappa) / strongest)}
-        {const lit = $derived([from, to].includes(chosen) && neighbours.includes(from + to - chosen))}
-        <path
-          d={curve(places[from], places[to])}
-          class={{ lit, against: kappa < 0 }}
-          stroke-width={(lit ? 1 : 0.6) + 4 * strength}
-          opacity={lit ? 1 : (chosen < 0 ? 1 : 0.3) * (0.3 + 0.5 * strength)}
-        />
-      {/each}
-    </svg>
+    <Links {places} {lines} />
     {#each reading.lines as line (line.name)}
       {const node = $derived(pack.findings.findIndex(({ name }) => name === line.name))}
       {const { name, score, judgement } = $derived(line)}
@@ -85,26 +85,6 @@
     position: relative;
     height: 100%;
     max-height: 520px;
-  }
-
-  svg {
-    position: absolute;
-    width: 100%;
-    height: 100%;
-  }
-
-  path {
-    fill: none;
-    stroke: var(--quiet);
-    vector-effect: non-scaling-stroke;
-  }
-
-  .lit {
-    stroke: var(--accent);
-  }
-
-  .against {
-    stroke-dasharray: 4 4;
   }
 
   button {

@@ -3,9 +3,11 @@ import { rm } from 'node:fs/promises';
 import { addAbortSignal, type Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import type { LimitFunction } from 'p-limit';
+import { openTrail } from '../../access/trail.ts';
 import { messageOf, Refusal, Stale } from '../../refusal.ts';
-import { counted } from '../../results/wording.ts';
+import { counted } from '../../wording.ts';
 import type { Site } from '../../site.ts';
+import { acting, type Actor } from '../../store/actor.ts';
 import { withArchive, type Tally } from './archive.ts';
 import { readKey } from './key.ts';
 import { backupsIn, nextFile, prepareFolder, removePartials, saveBackup, type Backup } from './shelf.ts';
@@ -27,7 +29,7 @@ export interface BackupState {
 export interface Backups {
   state(): Promise<BackupState>;
   /** Starts one into the settings' folder. The promise says whether it was made: why not is in the state. */
-  save(): Promise<boolean>;
+  save(by?: Actor): Promise<boolean>;
   /** Starts one for a caller who writes it. */
   stream(): Promise<Readable>;
   /** Resolves once none is under way. */
@@ -39,10 +41,14 @@ export interface Backups {
 /** `inTurn` keeps deletions away while a backup is read. */
 export function createBackups(site: Site, inTurn: LimitFunction): Backups {
   const { folder: data, settings, onChange } = site;
+  const trail = openTrail(data.db);
   let run: { since: string; tally: Tally; cancelling: AbortController; ended: Promise<boolean> } | undefined;
   let [failure, damaged]: [string | null, number] = [null, 0];
 
-  function start(work: (tally: Tally, signal: AbortSignal) => Promise<void>): Promise<boolean> {
+  const record = (action: string, by: Actor): Promise<void> =>
+    trail.record({ action, detail: by.via === 'hilum' ? 'schedule' : '' }, by);
+
+  function start(by: Actor, work: (tally: Tally, signal: AbortSignal) => Promise<void>): Promise<boolean> {
     if (run) throw new Stale('A backup is under way. Wait for it, or cancel it.');
     const [tally, cancelling] = [{ done: 0, total: 0, damaged: 0 }, new AbortController()];
     const progress = setInterval(onChange, PROGRESS_MILLISECONDS);
@@ -52,8 +58,10 @@ export function createBackups(site: Site, inTurn: LimitFunction): Backups {
           [failure, damaged] = [null, tally.damaged];
           return true;
         },
-        (error: unknown) => {
-          if (!cancelling.signal.aborted) failure = messageOf(error);
+        async (error: unknown) => {
+          if (cancelling.signal.aborted) return false;
+          failure = messageOf(error);
+          await record('failed-backup', by);
           return false;
         },
       )
@@ -67,16 +75,17 @@ export function createBackups(site: Site, inTurn: LimitFunction): Backups {
     return ended;
   }
 
-  function save(): Promise<boolean> {
+  function save(by = acting()): Promise<boolean> {
     const { folder, keep, keyFile } = settings.current().backups;
     if (folder === undefined)
       throw new Refusal('Set a folder for backups first: backups.folder in the settings.');
-    return start(async (tally, signal) => {
+    return start(by, async (tally, signal) => {
       const key = keyFile === undefined ? undefined : await readKey(keyFile);
       await prepareFolder(folder, data.path);
       await removePartials(folder, data.path);
       const file = nextFile(folder, data.path, key !== undefined);
       await withArchive(site, tally, (archive) => saveBackup(addAbortSignal(signal, archive), file, key));
+      await record('backed-up', by);
       // An older backup may have the only good copy of a damaged file.
       if (tally.damaged > 0) return;
       const older = (await backupsIn(folder, data.path)).filter((backup) => backup.file !== file);
@@ -86,7 +95,7 @@ export function createBackups(site: Site, inTurn: LimitFunction): Backups {
 
   const stream = (): Promise<Readable> =>
     new Promise((resolve, reject) => {
-      void start((tally, signal) => {
+      void start(acting(), (tally, signal) => {
         const reading = withArchive(site, tally, (archive) => {
           resolve(addAbortSignal(signal, archive));
           return finished(archive);

@@ -13,7 +13,7 @@ import {
   type Reported,
   type Score,
 } from '../statement.ts';
-import { percent, spoken } from '../wording.ts';
+import { percent, spoken } from '../../wording.ts';
 import {
   code,
   container,

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { max } from 'd3-array';
-  import { curve, kappaName, linksOf, placesOf } from '../../graph/layout.ts';
+  import { kappaName, linksOf, placesOf } from '../../graph/layout.ts';
+  import Links from '../../graph/Links.svelte';
   import type { Pack } from '../../site.svelte.ts';
   import { findingName } from '../../wording.ts';
   import { workshop } from './workshop.svelte.ts';
@@ -12,6 +13,7 @@
     readonly to: number;
   }
   const ROW_PIXELS = 36;
+  const REMOVED_PIXELS = 3;
 
   /** The last two findings that were clicked. */
   let picked = $state.raw<readonly number[]>([]);
@@ -25,6 +27,21 @@
   const pair = $derived(picked.length === 2 ? { from: picked[0], to: picked[1] } : undefined);
   const edge = $derived(pair && drawn.find(joins(pair)));
   let kappa = $derived(pair && Number((edge?.kappa ?? pack.graph.kappa[pair.to][pair.from]).toFixed(3)));
+
+  const lines = $derived(
+    drawn.map((link) => {
+      const { from, to, kappa } = link;
+      const changed = kappa === null ? 'warm' : 'accent';
+      return {
+        from,
+        to,
+        width: kappa === null ? REMOVED_PIXELS : 1 + (4 * Math.abs(kappa)) / strongest,
+        opacity: picked.every((node) => node === from || node === to) ? 0.85 : 0.15,
+        dashed: kappa === null || kappa < 0,
+        colour: corrections.includes(link) ? changed : 'quiet',
+      } as const;
+    }),
+  );
 
   const nameOf = (node: number): string => pack.findings[node].name;
   const title = ({ from, to }: Pair): string => `${findingName(nameOf(from))} and ${findingName(nameOf(to))}`;
@@ -59,21 +76,7 @@
   <h3>Correct the graph</h3>
   <div class="sides">
     <div class="graph" style:height="{ROW_PIXELS * Math.ceil(places.length / 2)}px">
-      <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
-        {#each drawn as link (link)}
-          {const lit = $derived(picked.every((node) => node === link.from || node === link.to))}
-          <path
-            d={curve(places[link.from], places[link.to])}
-            class={{
-              corrected: corrections.includes(link),
-              against: link.kappa === null || link.kappa < 0,
-              removed: link.kappa === null,
-            }}
-            stroke-width={1 + (4 * Math.abs(link.kappa ?? 0)) / strongest}
-            opacity={lit ? 0.85 : 0.15}
-          />
-        {/each}
-      </svg>
+      <Links {places} {lines} />
       {#each places as { x, y }, node (node)}
         <button
           class={{ left: x < 50 }}
@@ -151,30 +154,6 @@
 
   .graph {
     position: relative;
-  }
-
-  svg {
-    position: absolute;
-    width: 100%;
-    height: 100%;
-  }
-
-  path {
-    fill: none;
-    stroke: var(--quiet);
-    vector-effect: non-scaling-stroke;
-  }
-
-  .corrected {
-    stroke: var(--accent);
-  }
-
-  .removed {
-    stroke: var(--warm);
-  }
-
-  .against {
-    stroke-dasharray: 4 4;
   }
 
   .graph button {

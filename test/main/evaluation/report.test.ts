@@ -2,6 +2,7 @@ import { range } from 'd3-array';
 import { randomNormal } from 'd3-random';
 import { describe, expect, test } from 'vitest';
 import { linksOf } from '../../../main/evaluation/chord.ts';
+import { forest } from '../../../main/evaluation/plots.ts';
 import { reportOf } from '../../../main/evaluation/report.ts';
 import { measure } from '../../../main/evaluation/result.ts';
 import { seeded } from '../../../models/engine/random.ts';
@@ -166,6 +167,14 @@ describe('the page', () => {
     const measured = measure(labels, imported);
     expect(measured.result.findings.map(({ brier }) => brier)).toEqual([null, null, null, null]);
     expect(await pageOf(measured, imported)).not.toMatch(/aria-label="(Calibration|Chord)/);
+  });
+
+  test('ends an interval that leaves its scale in an arrow, and keeps it in view', () => {
+    const { bar } = forest([{ value: 0, low: -0.02, high: 0.02 }]);
+    const drawn = (low, value, high) => String(bar({ low, value, high }, false));
+    expect(drawn(-0.01, 0, 0.02)).toMatch(/M-27.0,0H54.0" \/><circle/);
+    expect(drawn(-0.01, 0, 0.3)).toMatch(/M-27.0,0H54.0.*M54.0,0h8.*<circle/s);
+    expect(drawn(-0.5, -0.3, -0.1)).toMatch(/^(?!.*<circle).*M-54.0,0h-8/s);
   });
 
   test('draws a pair of findings once, by its stronger edge', () => {
