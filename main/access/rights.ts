@@ -88,7 +88,7 @@ export const RIGHTS: Readonly<Record<string, Right | undefined>> = {
   'POST /patients/search': { roles: ADMIN, sees: 'searched-patients' },
   // It writes its own entry, in the deletion's transaction.
   'POST /patients/deletions': { roles: ADMIN },
-  'POST /backups': { roles: ADMIN, does: 'backed-up' },
+  'POST /backups': { roles: ADMIN, does: 'started-backup' },
   'POST /backups/archive': { roles: ADMIN, exports: 'exported-backup' },
   'DELETE /backups/running': { roles: ADMIN, does: 'cancelled-backup' },
 

@@ -4,7 +4,6 @@ import pLimit from 'p-limit';
 import { messageOf, Refusal, Stale } from '../refusal.ts';
 import type { Site } from '../site.ts';
 import { HILUM } from '../store/actor.ts';
-import { recordAction } from '../store/people/audit.ts';
 import { workThrough } from '../store/queue.ts';
 import { isOpenToOthers } from '../store/rights.ts';
 import { createBackups, type Backups } from './backup/service.ts';
@@ -53,10 +52,7 @@ export async function startKeeper(site: Site): Promise<Keeper> {
     if (running) due.backup = 0;
     else if (next === null) return;
     else if (Date.parse(next) > Date.now()) due.backup = Math.min(due.backup, Date.parse(next));
-    else if (!stopped && (await backups.save())) {
-      due.backup = 0;
-      await recordAction(folder.db, { action: 'backed-up', detail: 'schedule' }, HILUM);
-    }
+    else if (!stopped && (await backups.save(HILUM))) due.backup = 0;
   }
 
   async function expire(): Promise<void> {

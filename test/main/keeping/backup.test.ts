@@ -163,6 +163,11 @@ test('a restore that is killed after any step leaves the old folder or the new',
   }
 });
 
+const audited = async ({ db }) =>
+  (await db.selectFrom('audit').selectAll().orderBy('number').execute()).map(({ action, via, detail }) =>
+    `${action} ${via} ${detail}`.trim(),
+  );
+
 test('a schedule keeps the last few, and all of them once a stored file is damaged', async () => {
   const site = await filledSite();
   const [{ backups }, folder] = [site.keeper, site.files.path('backups')];
@@ -182,6 +187,7 @@ test('a schedule keeps the last few, and all of them once a stored file is damag
   expect([await backups.save(), await backups.save()]).toEqual([true, true]);
   expect(readdirSync(folder)).toHaveLength(3);
   expect(existsSync(first.file)).toBe(false);
+  expect(await audited(site)).toEqual(['backed-up hilum schedule', 'backed-up command', 'backed-up command']);
 
   writeFileSync(site.folder.pathOf(sha256('an image')), 'rotten');
   await backups.save();
@@ -206,5 +212,6 @@ test('a backup that fails or is cancelled leaves no file', async () => {
   expect(backups.save).toThrow(/under way/);
   await backups.cancel();
   expect(await saving).toBe(false);
+  expect(await audited(site)).toEqual(Array(3).fill('failed-backup command'));
   expect([...readdirSync(folder), ...readdirSync(join(site.data, 'hilum-scratch'))]).toEqual([]);
 });
