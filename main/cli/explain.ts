@@ -10,6 +10,7 @@ import { overlay } from '../saliency/overlay.ts';
 import type { Maps } from '../saliency/rise.ts';
 import { inputsAt, type Input } from '../screening/inputs.ts';
 import type { Picture } from '../screening/picture.ts';
+import { inSquarePixels } from '../screening/square-pixels.ts';
 import { placeOf } from '../training/labels.ts';
 import { supervise } from '../worker/supervisor.ts';
 import { withWorker } from './model-worker.ts';
@@ -36,9 +37,10 @@ function chosenFindings(manifest: Manifest, wanted?: string): string[] {
 async function draw(
   save: SavePng,
   file: string,
-  picture: Picture,
+  stored: Picture,
   maps: Maps,
 ): Promise<Record<string, string>> {
+  const picture = await inSquarePixels(stored, Math.max(stored.width, stored.height));
   const pngs: [string, string][] = [];
   for (const [finding, map] of Object.entries(maps)) {
     const { rgb, ...size } = await overlay(picture, map);

@@ -1,6 +1,7 @@
 // A folder that a command writes pictures into.
 import { access, constants, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import type { Sharp } from 'sharp';
 import { blameCall } from './output.ts';
 
@@ -14,16 +15,31 @@ function usable(name: string): string {
   return letters.join('');
 }
 
-/** Writes `NAME.png`, or `NAME-2.png` and so on where that is taken, and gives its path. No file is overwritten. */
-export type SavePng = (name: string, image: Sharp) => Promise<string>;
+/** PNG §11.3.4.3: pHYs with no unit gives a pixel's shape alone. sharp always writes the chunk, but only for squares. */
+function stateAspect(png: Buffer, aspect: number): void {
+  const start = png.indexOf('pHYs');
+  const chunk = png.subarray(start, start + 13);
+  const [across, down] = [aspect, 1].map((pixels) => Math.ceil((1e6 * pixels) / Math.max(aspect, 1)));
+  chunk.writeUInt32BE(across, 4);
+  chunk.writeUInt32BE(down, 8);
+  chunk.writeUInt8(0, 12);
+  png.writeUInt32BE(crc32(chunk), start + chunk.length);
+}
+
+/**
+ * Writes `NAME.png`, or `NAME-2.png` and so on where that is taken, and gives its path. No file is overwritten.
+ * `aspect` is a pixel's height over its width.
+ */
+export type SavePng = (name: string, image: Sharp, aspect?: number) => Promise<string>;
 
 export async function openPngFolder(folder: string): Promise<SavePng> {
   await mkdir(folder, { recursive: true })
     .then(() => access(folder, constants.W_OK))
     .catch(blameCall);
   const uses = new Map<string, number>();
-  return async (name, image) => {
+  return async (name, image, aspect = 1) => {
     const [stem, png] = [usable(name), await image.png().toBuffer()];
+    if (aspect !== 1) stateAspect(png, aspect);
     for (;;) {
       const use = (uses.get(stem) ?? 0) + 1;
       uses.set(stem, use);

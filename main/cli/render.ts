@@ -25,10 +25,11 @@ export async function render(paths: readonly string[], options: RenderOptions): 
       patientName = openImage(await readInput(source)).header.patientName || null;
       const outcome = await decoder.run('display', source);
       if (outcome.status === 'refused') throw new Refusal(outcome.reason);
-      const { width, height, grey } = outcome.picture;
+      const { width, height, grey, aspect } = outcome.picture;
       const png = await save(
         basename(file),
         sharp(grey, { raw: { width, height, channels: 1 } }).toColourspace('b-w'),
+        aspect,
       );
       written.add(resolve(png));
       print(options, { file, status: 'rendered', reason: null, png, patientName }, `${file}: ${png}`);

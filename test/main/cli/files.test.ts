@@ -122,6 +122,14 @@ describe('an archive', () => {
   });
 });
 
+test('hilum render keeps pixels that are not square, and states their shape', async () => {
+  const { path } = folderOf({ 'a.dcm': dicom({ PixelAspectRatio: '2\\1' }) });
+  const [{ png }] = (await hilum('render', '--json', path('a.dcm'), '--out', path('out'))).lines;
+  expect((await sharp(png).toColourspace('b-w').raw().toBuffer()).equals(CHEST)).toBe(true);
+  // A million pixels across to half a million down, no unit, and the chunk's CRC.
+  expect(readFileSync(png).toString('hex')).toContain('0000000970485973000f42400007a12000486771ee');
+});
+
 test('hilum render writes each default display, and overwrites nothing', async () => {
   const { folder, path } = folderOf({
     'a/chest.dcm': dicom(),

@@ -11,7 +11,7 @@ import { peakOf } from '../../../models/cxr/saliency/heatmap.ts';
 import { mapValues } from '../../../models/engine/arrays.ts';
 import { sha256 } from '../../../models/packs/folder.ts';
 import { hilum, serve } from '../../hilum.ts';
-import { dicom, scratch, SIDE } from '../../samples.ts';
+import { chest as sampleChest, dicom, scratch, SIDE } from '../../samples.ts';
 import { dicomdir } from '../dicom/files.ts';
 import { zip } from '../dicom/fuzz.ts';
 
@@ -186,4 +186,27 @@ test('pointing counts test boxes only, and takes the usual place from the others
     all: { boxes: 2, map: 0.5 },
     outsideCardiomegaly: { boxes: 1, map: 0 },
   });
+});
+
+test('a study that was moved to a child has no maps', async () => {
+  const server = await start(files.path('child'));
+  const { study } = await server.upload('image.dcm', CHEST);
+  await expect.poll(async () => (await server.explanation(CHEST)).status, { timeout: 60_000 }).toBe(200);
+  await server.call(`/studies/${study}/patient`, {
+    method: 'PUT',
+    headers: { ...server.headers, 'content-type': 'application/json' },
+    body: JSON.stringify({ patientId: 'C', patientName: 'Child', birthDate: '2020-01-01' }),
+  });
+  expect((await server.explanation(CHEST)).status).toBe(404);
+  expect((await server.request(CHEST, 'fusion')).status).toBe(404);
+});
+
+test('a map is drawn in square pixels', async () => {
+  const flat = await sampleChest()
+    .resize(SIDE, SIDE / 2, { fit: 'fill' })
+    .raw()
+    .toBuffer();
+  const file = files.write('tall.dcm', dicom({ Rows: SIDE / 2, PixelAspectRatio: '2\\1', PixelData: flat }));
+  const [{ pngs }] = (await explain(file, '--finding', 'Mass', '--out', files.path('square'))).lines;
+  expect(await sharp(pngs.Mass).metadata()).toMatchObject({ width: SIDE, height: SIDE });
 });
