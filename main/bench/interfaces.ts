@@ -1,4 +1,4 @@
-// Hilum run as its users run it: as a command, and as a server behind the API.
+// Hilum run as its users run it: as a command, and as a server.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
@@ -6,10 +6,9 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from 'd3-array';
 import { deviceArguments } from '../cli/options.ts';
-import { clientOf, type Client } from '../cli/owner.ts';
+import type { Client } from '../cli/owner.ts';
 import type { ScreenOptions } from '../cli/screen.ts';
 import { COMMAND } from '../locations.ts';
-import { withScratch } from '../tuning/packs/upload.ts';
 
 export interface Cost {
   readonly seconds: number;
@@ -66,9 +65,9 @@ export async function withServer<Result>(
 }
 
 /** Resolves once the model has loaded and no study is waiting for it. */
-export async function untilScreened(api: Client, milliseconds: number): Promise<void> {
+export async function untilScreened(api: Client): Promise<void> {
   for (;;) {
-    await sleep(milliseconds);
+    await sleep(50);
     const { device, waiting, fault } = await (await api.status.$get()).json();
     if (fault) throw new Error(fault);
     if (device && waiting === 0) return;
@@ -77,34 +76,3 @@ export async function untilScreened(api: Client, milliseconds: number): Promise<
 
 /** The same file under another hash, since one that Hilum already has is not screened again. */
 export const padded = (bytes: Buffer, copy: number): Buffer => Buffer.concat([bytes, Buffer.alloc(2 * copy)]);
-
-/** Lends what gives the milliseconds from the start of some uploads until their findings can be read. */
-export const withUploads = (
-  options: ScreenOptions,
-  use: (time: (files: readonly string[]) => Promise<number>) => Promise<void>,
-): Promise<void> =>
-  withScratch((data) =>
-    withServer(data, options, async () => {
-      const api = await clientOf(data);
-      await untilScreened(api, 50);
-      let copies = 0;
-      await use(async (files) => {
-        const bodies: Buffer[] = [];
-        for (const file of files) bodies.push(padded(await readFile(file), ++copies));
-        const start = performance.now();
-        const param = { id: '' };
-        for (const body of bodies) {
-          const sent = await (
-            await api.imports.$post({ query: { name: 'bench' } }, { init: { body } })
-          ).json();
-          if (sent.status !== 'imported') throw new Error('An upload was taken for a repeat.');
-          param.id = sent.study;
-        }
-        // The queue keeps their order.
-        const { fault } = await (await api.studies[':id'].screening.$get({ param })).json();
-        if (fault) throw new Error(fault);
-        await (await api.studies[':id'].$get({ param })).json();
-        return performance.now() - start;
-      });
-    }),
-  );

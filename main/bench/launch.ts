@@ -29,7 +29,7 @@ export async function timeLaunches(samples: readonly Sample[], options: Options,
           await page.evaluate('timed');
           launches.push(performance.now() - start);
           if (round >= files.length) return;
-          await untilScreened(await clientOf(data), 50);
+          await untilScreened(await clientOf(data));
           studies.push(
             await time(page, FINDINGS, () => page.getByLabel('Files to import').setInputFiles(files[round])),
           );

@@ -1,21 +1,23 @@
 // Screening through each interface, on the user's files and on ten times their pixels and their number.
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { range } from 'd3-array';
 import { chooseDevice } from '../../models/engine/device.ts';
 import type { Device } from '../../models/engine/program.ts';
 import type { BenchOptions } from '../cli/bench.ts';
 import { blameCall, WrongCall } from '../cli/output.ts';
+import type { Client } from '../cli/owner.ts';
 import { withScreener, type ScreenEach, type ScreenOptions } from '../cli/screen.ts';
 import { BUNDLED_PACK } from '../locations.ts';
 import { readInput } from '../screening/files.ts';
 import { inputsAt } from '../screening/inputs.ts';
 import { openImage } from '../screening/picture.ts';
 import { withScratch } from '../tuning/packs/upload.ts';
-import { costOf, hilumCall, padded, withUploads, type Cost } from './interfaces.ts';
+import { costOf, hilumCall, padded, type Cost } from './interfaces.ts';
 import { largeRadiographs } from './large-radiographs.ts';
 import { timeLaunches } from './launch.ts';
 import { peerArguments, withPeer, type Peer } from './peer.ts';
+import { screenAt, withSite } from './site.ts';
 import { alternate, compared, type Round, type Show } from './timing.ts';
 
 export type Options = BenchOptions & ScreenOptions;
@@ -58,35 +60,50 @@ export async function enlarged(file: string, folder: string): Promise<string[]> 
   return files;
 }
 
-/** One study at a time, then in a batch. `time` gives the milliseconds of the files that it is given. */
+/** Gives the milliseconds until these files' findings are known. */
+type Way = (files: readonly string[]) => Promise<number>;
+
+const inWorker =
+  (screenEach: ScreenEach): Way =>
+  async (files) => {
+    const start = performance.now();
+    for await (const { outcome } of screenEach(files.map((source) => ({ source }))))
+      if (outcome.status !== 'screened') throw new Error(outcome.reason);
+    return performance.now() - start;
+  };
+
+function throughApi(api: Client): Way {
+  let copies = 0;
+  return async (files) => {
+    const bodies = await Promise.all(files.map(async (file) => padded(await readFile(file), ++copies)));
+    const start = performance.now();
+    await screenAt(api, ...bodies);
+    return performance.now() - start;
+  };
+}
+
+/** One study at a time, then in a batch. */
 async function timeWarm(
-  way: string,
-  time: (files: readonly string[]) => Promise<number>,
+  name: string,
+  way: Way,
   sample: Sample,
   { rounds }: Options,
   show: Show,
   peer?: Peer,
 ): Promise<void> {
-  const singles = (round: number): string[][] => some(sample, SINGLES, round * SINGLES).map((file) => [file]);
-  for (const [work, batches] of [
-    [`A study ${way}, ${sample.name}`, singles],
-    [
-      `Each of ${sample.batch} studies ${way}, ${sample.name}`,
-      (): string[][] => [some(sample, sample.batch)],
-    ],
-  ] as const) {
+  for (const size of [1, sample.batch]) {
+    const batches = (round: number): string[][] =>
+      size === 1 ? some(sample, SINGLES, round * SINGLES).map((file) => [file]) : [some(sample, size)];
     const hilum: Round = async (round) => {
       const times: number[] = [];
-      for (const files of batches(round)) times.push((await time(files)) / files.length);
+      for (const files of batches(round)) times.push((await way(files)) / size);
       return times;
     };
-    const theirs = (form: Form): Round | undefined =>
-      peer && ((round) => peer.time({ form, batches: batches(round) }));
+    const theirs = (form: Form, given = batches): Round | undefined =>
+      peer && ((round) => peer.time({ form, batches: given(round) }));
     // On a CPU the paper's procedure takes most of a second a study, alone or in a batch.
-    const plain =
-      peer?.device === 'gpu'
-        ? theirs('plain')
-        : peer && ((round: number) => peer.time({ form: 'plain', batches: [batches(round)[0].slice(0, 1)] }));
+    const plain = theirs('plain', peer?.device === 'gpu' ? batches : (round) => [some(sample, 1, round)]);
+    const work = `${size === 1 ? 'A study' : `Each of ${size} studies`} ${name}, ${sample.name}`;
     show(await alternate(work, hilum, plain, { shortcuts: theirs('shortcuts'), rounds }));
   }
 }
@@ -137,17 +154,12 @@ export async function benchScreening(
             batch: Math.ceil(batch / 5) + 1,
           },
         );
-        async function time(files: readonly string[]): Promise<number> {
-          const start = performance.now();
-          for await (const { outcome } of screenEach(files.map((source) => ({ source }))))
-            if (outcome.status !== 'screened') throw new Error(outcome.reason);
-          return performance.now() - start;
-        }
         for (const sample of samples)
-          await timeWarm('from file to fused findings', time, sample, options, show, peer);
+          await timeWarm('from file to fused findings', inWorker(screenEach), sample, options, show, peer);
       });
-      await withUploads(options, async (time) => {
-        for (const sample of samples) await timeWarm('through the API', time, sample, options, show, peer);
+      await withSite(options, async ({ api }) => {
+        const way = throughApi(api);
+        for (const sample of samples) await timeWarm('through the API', way, sample, options, show, peer);
       });
     });
     const [usual, large] = samples;

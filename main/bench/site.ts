@@ -18,15 +18,20 @@ export const withSite = <Result>(
   withScratch((data) =>
     withServer(data, options, async (url) => {
       const api = await clientOf(data);
-      await untilScreened(api, 50);
+      await untilScreened(api);
       return use({ api, url, data });
     }),
   );
 
-/** Gives the file's study, once its findings can be read. */
-export async function screenAt(api: Client, body: Buffer): Promise<string> {
-  const received = await (await api.imports.$post({ query: { name: 'bench' } }, { init: { body } })).json();
-  if (!('study' in received)) throw new Error('A file of the benchmark is not one image.');
-  await untilScreened(api, 2);
-  return received.study;
+/** Gives the last file's study, once its findings can be read. The queue keeps the files' order. */
+export async function screenAt(api: Client, ...bodies: readonly Buffer[]): Promise<string> {
+  let id = '';
+  for (const body of bodies) {
+    const received = await (await api.imports.$post({ query: { name: 'bench' } }, { init: { body } })).json();
+    if (received.status !== 'imported') throw new Error('A file of the benchmark is not one new image.');
+    id = received.study;
+  }
+  const { fault } = await (await api.studies[':id'].screening.$get({ param: { id } })).json();
+  if (fault) throw new Error(fault);
+  return id;
 }

@@ -33,7 +33,7 @@ async function addRadiographs(api: Client, paths: readonly string[]): Promise<nu
   }
   if (ids.size === 0) throw new WrongCall('None of those files is a radiograph.');
   for (const id of ids) await api.studies[':id'].marks.$post({ param: { id }, json: { kind: 'flag' } });
-  await untilScreened(api, 100);
+  await untilScreened(api);
   return ids.size;
 }
 
