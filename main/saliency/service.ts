@@ -33,15 +33,14 @@ export interface Saliency {
 
 /** The pack that gave an image its latest scores, if those may be shown. */
 async function scoredBy(db: Database, hash: string): Promise<string | undefined> {
-  const result = await db
-    .selectFrom('result')
-    .innerJoin('instance', 'instance.hash', 'result.instance')
+  const result = await latestResult(db, hash);
+  const study = await db
+    .selectFrom('instance')
     .innerJoin('study', 'study.id', 'instance.study')
-    .select(['pack', 'status', 'age', 'birth_date as birthDate', 'study.received_at as receivedAt'])
-    .where('instance', '=', hash)
-    .orderBy('number', 'desc')
+    .select(['age', 'birth_date as birthDate', 'study.received_at as receivedAt'])
+    .where('hash', '=', hash)
     .executeTakeFirst();
-  return result?.status === 'screened' && childObjection(result) === null ? result.pack : undefined;
+  return result?.status === 'screened' && study && childObjection(study) === null ? result.pack : undefined;
 }
 
 export function startSaliency({ folder }: Site, shelf: Shelf, screening: Screening): Saliency {
