@@ -18,13 +18,18 @@ export interface Cost {
 
 const WATCH_MILLISECONDS = 25;
 
-export const hilumCall = (command: string, { model, device }: ScreenOptions): string[] => [
+export const hilumCall = (
+  command: string,
+  { model, device, precision = 'auto' }: ScreenOptions,
+): string[] => [
   COMMAND,
   command,
   '--json',
   '--model',
   model,
   ...deviceArguments(device),
+  '--precision',
+  precision,
 ];
 
 export async function costOf(program: string, call: readonly string[]): Promise<Cost> {

@@ -10,6 +10,7 @@ import {
   deviceOption,
   doubtOption,
   modelOption,
+  precisionOption,
   tablesOption,
   wholeNumber,
 } from './options.ts';
@@ -82,6 +83,7 @@ export function addEvaluateCommand(program: Command): void {
     .option('--reports <file>', 'labelled reports, as JSON Lines or CSV')
     .addOption(modelOption())
     .addOption(deviceOption())
+    .addOption(precisionOption())
     .addOption(tablesOption())
     .addOption(accuracyOption())
     .action(evaluate);

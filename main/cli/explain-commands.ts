@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { BUNDLED_PACK } from '../locations.ts';
 import type { ExplainOptions } from './explain.ts';
-import { command, deviceOption, modelOption } from './options.ts';
+import { command, deviceOption, modelOption, precisionOption } from './options.ts';
 
 export function addExplainCommands(program: Command): void {
   command(program, 'explain', "show where the model looked for each finding; not a lesion's outline")
@@ -15,6 +15,7 @@ export function addExplainCommands(program: Command): void {
     .option('--out <folder>', 'write each map over its radiograph, as a PNG')
     .addOption(modelOption(BUNDLED_PACK))
     .addOption(deviceOption())
+    .addOption(precisionOption())
     .action(async (paths: string[], options: ExplainOptions) =>
       (await import('./explain.ts')).explain(paths, options),
     );

@@ -15,6 +15,7 @@ import {
   dataOption,
   deviceOption,
   offerEngines,
+  precisionOption,
   tablesOption,
   wholeNumber,
 } from './options.ts';
@@ -40,6 +41,7 @@ const serving = (name: string, description: string): Command =>
       'a pack that screens radiographs (default: the promoted one, else the bundled one)',
     )
     .addOption(deviceOption())
+    .addOption(precisionOption())
     .option('--coding-model <pack>', 'a pack that codes reports (likewise)')
     .addOption(tablesOption())
     .addOption(accuracyOption())

@@ -11,6 +11,7 @@ import {
   deviceOption,
   doubtOption,
   modelOption,
+  precisionOption,
   tablesOption,
   wholeNumber,
 } from './options.ts';
@@ -85,6 +86,7 @@ export function addModelCommands(program: Command): void {
     .argument('<path...>', 'DICOM, PNG, JPEG or WebP files, or folders of them')
     .addOption(modelOption(BUNDLED_PACK))
     .addOption(deviceOption())
+    .addOption(precisionOption())
     .action(async (paths: string[], options: ScreenOptions) =>
       (await import('./screen.ts')).screen(paths, options),
     );
@@ -140,6 +142,7 @@ export function addModelCommands(program: Command): void {
     )
     .addOption(modelOption())
     .addOption(deviceOption())
+    .addOption(precisionOption())
     .action(async (paths: string[], options: BenchOptions) =>
       (await import('./bench.ts')).bench(paths, options),
     );

@@ -5,11 +5,11 @@ import type { ScreenOptions } from './screen.ts';
 
 /** Lends a command a worker that has loaded its --model on its --device. */
 export async function withWorker(
-  { model, device }: ScreenOptions,
+  { model, device, precision }: ScreenOptions,
   use: (pack: PackDescription, worker: Supervisor) => Promise<void>,
 ): Promise<void> {
   const pack = await readManifest(model).catch(blameCall);
-  const worker = supervise({ model: { pack: model, id: pack.id, device }, onDevice: noteDevice });
+  const worker = supervise({ model: { pack: model, id: pack.id, device, precision }, onDevice: noteDevice });
   try {
     await worker.ready().catch(blameCall);
     await use(pack, worker);

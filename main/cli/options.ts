@@ -1,5 +1,6 @@
 // Options that several commands share.
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { PRECISION_REQUESTS } from '../../models/cxr/precision.ts';
 import type { DeviceRequest } from '../../models/engine/device.ts';
 import { DEFAULT_TARGET } from '../../models/text/fields.ts';
 
@@ -27,6 +28,11 @@ export const deviceOption = (): Option =>
   new Option('--device <device>', 'where radiographs are screened')
     .choices(['auto', 'cpu', 'gpu'])
     .default('auto');
+
+export const precisionOption = (): Option =>
+  new Option('--precision <precision>', 'auto screens in 8 bits where that stays close to float32').choices(
+    PRECISION_REQUESTS,
+  );
 
 /** Gives `--engine` to every command under `parent` that offers `--device`. Its action sees only a device. */
 export function offerEngines(parent: Command): void {

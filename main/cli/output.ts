@@ -1,4 +1,5 @@
 // Results go to standard output; everything else goes to standard error.
+import type { PrecisionChoice, PrecisionRequest } from '../../models/cxr/precision.ts';
 import type { DeviceChoice, DeviceRequest } from '../../models/engine/device.ts';
 import { messageOf } from '../refusal.ts';
 
@@ -15,6 +16,7 @@ export function blameCall(cause: unknown): never {
 export interface CommonOptions {
   readonly json?: boolean;
   readonly device: DeviceRequest;
+  readonly precision?: PrecisionRequest;
 }
 
 /** File names and headers are users' text: a control character in them must not reach the terminal. */
@@ -28,8 +30,13 @@ export function note(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }
 
-export function noteDevice({ device, reason }: DeviceChoice): void {
-  note(`Using ${device === 'tensorflow' ? 'TensorFlow' : `the ${device.toUpperCase()}`}: ${reason}.`);
+export function noteDevice({
+  device,
+  reason,
+  precision,
+}: DeviceChoice & { precision?: PrecisionChoice }): void {
+  const bytes = precision?.precision === 'int8' ? ', in 8 bits' : '';
+  note(`Using ${device === 'tensorflow' ? 'TensorFlow' : `the ${device.toUpperCase()}`}${bytes}: ${reason}.`);
 }
 
 /** Names an input that was left out, and makes the command end with the code for that. */

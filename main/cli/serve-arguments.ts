@@ -8,6 +8,7 @@ export type Passed = Pick<ServeOptions, 'port' | 'device'> & Partial<ServeOption
 export function serveArguments({
   port,
   device,
+  precision,
   accuracy,
   data,
   model,
@@ -17,6 +18,7 @@ export function serveArguments({
   const paths = Object.entries({ data, model, 'coding-model': codingModel, tables });
   return [
     ...['--port', String(port), ...deviceArguments(device)],
+    ...(precision === undefined ? [] : ['--precision', precision]),
     ...(accuracy === undefined ? [] : ['--accuracy', String(accuracy)]),
     ...paths.flatMap(([name, path]) => (path === undefined ? [] : [`--${name}`, resolve(path)])),
   ];

@@ -1,6 +1,13 @@
 // The commands with which an admin makes Hilum run from boot.
 import type { Command } from 'commander';
-import { accuracyOption, command, deviceOption, tablesOption, wholeNumber } from './options.ts';
+import {
+  accuracyOption,
+  command,
+  deviceOption,
+  precisionOption,
+  tablesOption,
+  wholeNumber,
+} from './options.ts';
 import type { InstallOptions, StepOptions } from './service.ts';
 
 const load = (): Promise<typeof import('./service.ts')> => import('./service.ts');
@@ -16,6 +23,7 @@ export function addServiceCommands(program: Command): void {
     .option('--port <number>', 'the port on 127.0.0.1 that windows attach to', wholeNumber(65535), 18104)
     .option('--data <folder>', "the data folder, which becomes the service's own (default: the machine's)")
     .addOption(deviceOption())
+    .addOption(precisionOption())
     .addOption(tablesOption())
     .addOption(accuracyOption())
     .action(async (options: InstallOptions) => (await load()).install(options));

@@ -2,11 +2,12 @@
 import { availableParallelism, cpus } from 'node:os';
 import { text } from 'node:stream/consumers';
 import { median } from 'd3-array';
+import { LARGEST_GAP } from '../../models/cxr/precision.ts';
 import type { Device } from '../../models/engine/program.ts';
+import { logit } from '../../models/metrics/calibration.ts';
 import { SAMPLE_IMAGE } from '../locations.ts';
 import { messageOf } from '../refusal.ts';
 import type { Child } from '../worker/child.ts';
-import type { Jobs } from '../worker/protocol.ts';
 import { hardwareIn } from './cards.ts';
 import { DEADLINE, failed, inWorker, ok, warning, type Check, type Installation } from './check.ts';
 
@@ -32,12 +33,7 @@ export interface Measured {
   readonly screening: { readonly milliseconds: number; readonly probabilities: readonly number[] } | string;
 }
 
-async function timeScreening(
-  worker: Child,
-  model: Jobs['load']['input'],
-  left: () => number,
-): Promise<Measured['screening']> {
-  await worker.ask('load', model, left());
+async function timeScreening(worker: Child, left: () => number): Promise<Measured['screening']> {
   const first = await worker.ask('screen', SAMPLE_IMAGE, left());
   if (first.status !== 'screened') return first.reason;
   const times = [];
@@ -64,7 +60,10 @@ function measure(
   return inWorker(
     async (worker) => ({
       error: await worker.ask('selfCheck', device, left()),
-      screening: await timeScreening(worker, { ...screeningPack, device }, left).catch(messageOf),
+      screening: await worker
+        .ask('load', { ...screeningPack, device, precision: 'float32' }, left())
+        .then(() => timeScreening(worker, left))
+        .catch(messageOf),
     }),
     signal,
   ).catch(messageOf);
@@ -97,6 +96,36 @@ export function judge(
   return difference <= MOST_DIFFERENCE
     ? ok(subject, `${right}. It screens the sample image in ${speed}.`)
     : failed(subject, `Its scores differ from the CPU's by ${difference.toPrecision(2)}.`, ADVICE[device]);
+}
+
+/** The other checks are in float32. This one screens on the CPU as the settings ask. */
+async function checkPrecision(
+  { screeningPack, settings }: Installation,
+  cpu: Measured | string,
+  signal?: AbortSignal,
+): Promise<Check[]> {
+  // Otherwise the CPU's own check has failed, and says why.
+  if (typeof cpu === 'string' || typeof cpu.screening === 'string') return [];
+  const { probabilities } = cpu.screening;
+  const subject = 'Precision';
+  const advice = 'Set devices.precision to float32.';
+  const check = inWorker(async (worker) => {
+    const model = { ...screeningPack, device: 'cpu', precision: settings.devices.precision } as const;
+    const { precision, reason } = (await worker.ask('load', model, DEADLINE)).precision;
+    if (precision === 'float32') return ok(subject, `The CPU screens in float32: ${reason}.`);
+    const screening = await timeScreening(worker, () => DEADLINE);
+    if (typeof screening === 'string') throw new Error(screening);
+    const gap = Math.max(
+      ...screening.probabilities.map((value, i) => Math.abs(logit(value) - logit(probabilities[i]))),
+    );
+    const found = `The sample image takes ${screening.milliseconds.toFixed(0)} ms, and its scores are within ${gap.toFixed(3)} of float32's in logit.`;
+    return gap <= LARGEST_GAP
+      ? ok(subject, `The CPU screens in 8 bits: ${reason}. ${found}`)
+      : failed(subject, `8 bits are too far from float32. ${found}`, advice);
+  }, signal);
+  return [
+    await check.catch((error: unknown) => failed(subject, `It did not run: ${messageOf(error)}`, advice)),
+  ];
 }
 
 /** Having no GPU is a fault only where the settings ask for one. */
@@ -132,6 +161,7 @@ export async function checkEngines(installation: Installation, signal?: AbortSig
 
   // One after another, or each would slow the other's timing.
   const cpu = await measure('cpu', installation, signal);
+  const precision = await checkPrecision(installation, cpu, signal);
   const gpu = await measure('gpu', installation, signal);
   const tensorflow = await measure('tensorflow', installation, signal);
   const lacks = (measured: Measured | string, sign: RegExp): boolean =>
@@ -140,6 +170,7 @@ export async function checkEngines(installation: Installation, signal?: AbortSig
     runtime,
     ...cards.map(({ name }, index) => ok(`Card ${index + 1}`, name)),
     judge('CPU', 'cpu', cpu, cpu),
+    ...precision,
     lacks(gpu, /adapter|backend not found/i)
       ? withoutGpu(cards.length, installation.settings)
       : judge('GPU', 'gpu', gpu, cpu),

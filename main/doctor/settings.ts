@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PRECISION_REQUESTS } from '../../models/cxr/precision.ts';
 import type { DeviceRequest } from '../../models/engine/device.ts';
 import { about } from '../settings/parts.ts';
 
@@ -10,6 +11,11 @@ export const DeviceSettings = about(
   z.strictObject({
     screening: about('Screening', 'Where radiographs are screened and explained.', Device),
     training: about('Training', 'Where fine-tuning runs.', Device),
+    precision: about(
+      'Precision',
+      'auto screens in 8 bits on a CPU, where that stays close to float32.',
+      z.enum(PRECISION_REQUESTS).default('auto'),
+    ),
   }),
 );
 export type DeviceSettings = z.infer<typeof DeviceSettings>;

@@ -53,8 +53,10 @@ export function startSaliency({ folder }: Site, shelf: Shelf, screening: Screeni
     if (stopped) throw new Error('Hilum is stopping.');
     // Screening has tried the devices already, and a second trial would hold up the first map.
     const device = screening.health().device?.device ?? screening.model.device;
-    const key = `${id} ${device}`;
-    const worker = workers.get(key) ?? startBackground({ id, pack: shelf.find(id).folder, device });
+    const { precision } = screening.model;
+    const key = `${id} ${device} ${precision}`;
+    const worker =
+      workers.get(key) ?? startBackground({ id, pack: shelf.find(id).folder, device, precision });
     workers.set(key, worker);
     return worker;
   }

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { Explanation, Heatmap } from '../../models/cxr/explanation.ts';
+import type { PrecisionChoice, PrecisionRequest } from '../../models/cxr/precision.ts';
 import { createExplainer } from '../../models/cxr/saliency/explainer.ts';
 import { inMiddle } from '../../models/cxr/saliency/heatmap.ts';
 import { createEnsemble, type Scores } from '../../models/cxr/screener.ts';
@@ -23,6 +24,7 @@ export type Judgement =
 
 /** Each throws a `Refusal` for a file that cannot be read. */
 export interface FileScreener {
+  readonly precision: PrecisionChoice;
   screen(bytes: Buffer): Promise<Judgement>;
   /** The same scores, with their evidence. */
   examine(bytes: Buffer): Promise<Judgement>;
@@ -37,8 +39,12 @@ interface Input {
   readonly place: (map: Heatmap) => Heatmap;
 }
 
-export async function createFileScreener(pack: Pack, device: Device): Promise<FileScreener> {
-  const [ensemble, admit] = [await createEnsemble(pack, device), await createAdmission(pack)];
+export async function createFileScreener(
+  pack: Pack,
+  device: Device,
+  precision?: PrecisionRequest,
+): Promise<FileScreener> {
+  const [ensemble, admit] = [await createEnsemble(pack, device, precision), await createAdmission(pack)];
   const explain = createExplainer(pack);
   // Files are decoded side by side, but one pass has work for every core.
   const inTurn = pLimit(1);
@@ -87,5 +93,5 @@ export async function createFileScreener(pack: Pack, device: Device): Promise<Fi
     return { ...refined, maps: mapValues(refined.maps, shown) };
   }
 
-  return { screen: judge(false), examine: judge(true), rise };
+  return { precision: ensemble.choice, screen: judge(false), examine: judge(true), rise };
 }

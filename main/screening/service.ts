@@ -1,7 +1,8 @@
 // A study's road: bytes → store → queue → worker → store → event.
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
-import type { DeviceChoice, DeviceRequest } from '../../models/engine/device.ts';
+import type { PrecisionRequest } from '../../models/cxr/precision.ts';
+import type { DeviceRequest } from '../../models/engine/device.ts';
 import { sha256 } from '../../models/packs/folder.ts';
 import { Manifest, type PackDescription } from '../../models/packs/manifest.ts';
 import { deviceFor } from '../doctor/settings.ts';
@@ -13,7 +14,7 @@ import { knownInstance, recordArrival, type Arrival, type Origin } from '../stor
 import { finishJob, nextJob } from '../store/studies/jobs.ts';
 import { studyOfInstance } from '../store/studies/read.ts';
 import type { Shelf } from '../tuning/packs/shelf.ts';
-import type { Jobs } from '../worker/protocol.ts';
+import type { EngineChoice, Jobs } from '../worker/protocol.ts';
 import { supervise, type Supervisor } from '../worker/supervisor.ts';
 import { resultOf } from './findings.ts';
 import { openImage, type Picture } from './picture.ts';
@@ -27,7 +28,7 @@ export interface Screening {
   /** How a worker loads that pack. */
   readonly model: Jobs['load']['input'];
   /** `device` is null until the model has loaded. `fault` says why the queue is not moving. */
-  health(): { device: DeviceChoice | null; fault: string | null };
+  health(): { device: EngineChoice | null; fault: string | null };
   /** Resolves once the file and its record would survive a power cut. A fault of the disk is thrown. */
   receive(bytes: Buffer, origin: Origin): Promise<Received>;
   /** A stored image's default display. */
@@ -39,7 +40,8 @@ export interface Screening {
 
 export interface ScreeningOptions {
   readonly device: DeviceRequest;
-  readonly onDevice: (choice: DeviceChoice) => void;
+  readonly precision?: PrecisionRequest;
+  readonly onDevice: (choice: EngineChoice) => void;
 }
 
 function orRefuse<Result extends { status: 'shown' }>(outcome: Result | Refused): Result {
@@ -52,13 +54,15 @@ export function startScreening(site: Site, shelf: Shelf, options: ScreeningOptio
   const { db } = folder;
   function wanted(): Pick<Screening, 'pack' | 'model'> {
     const { id, folder: pack, manifest } = shelf.live('cxr');
-    const device = deviceFor(settings.current().devices.screening, options.device);
-    return { pack: { id, manifest: Manifest.parse(manifest) }, model: { pack, id, device } };
+    const { devices } = settings.current();
+    const device = deviceFor(devices.screening, options.device);
+    const precision = options.precision ?? devices.precision;
+    return { pack: { id, manifest: Manifest.parse(manifest) }, model: { pack, id, device, precision } };
   }
   let current = wanted();
-  let device: DeviceChoice | null = null;
+  let device: EngineChoice | null = null;
   let screener: (Supervisor & typeof current) | undefined;
-  function onDevice(choice: DeviceChoice): void {
+  function onDevice(choice: EngineChoice): void {
     device = choice;
     options.onDevice(choice);
     onChange();

@@ -3,6 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import { range, sum } from 'd3-array';
 import { splitByPatient, type Case } from '../../models/cxr/cases.ts';
 import { describePopulation, type Population } from '../../models/cxr/comorbidity.ts';
+import { withEightBits } from '../../models/cxr/eight-bit/calibrate.ts';
 import { headsOf } from '../../models/cxr/ensemble.ts';
 import type { Recipe } from '../../models/cxr/recipe.ts';
 import { assemble } from '../../models/cxr/training/assemble.ts';
@@ -188,6 +189,12 @@ export async function trainCxr(
       search,
     };
     const seen = [...new Set(starts.flatMap(({ sawAllOf = [] }) => sawAllOf))];
+    const manifest = { preprocessing: recipe.preprocessing, members, ...model };
+    const trunks = await withEightBits(
+      { manifest, heads, trunks: families.map(({ trunk }) => trunk) },
+      examples.map((example) => () => example.pixels()),
+      report,
+    );
     await writePack(
       out,
       {
@@ -195,11 +202,9 @@ export async function trainCxr(
         licence: run.licence,
         provenance,
         ...(seen.length > 0 && { sawAllOf: seen }),
-        preprocessing: recipe.preprocessing,
-        members,
-        ...model,
+        ...manifest,
       },
-      { trunks: families.map(({ trunk }) => trunk), heads, fusion },
+      { trunks, heads, fusion },
     );
   } finally {
     images.close();

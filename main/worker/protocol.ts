@@ -1,5 +1,6 @@
 // The messages between the main process and a worker.
 
+import type { PrecisionChoice, PrecisionRequest } from '../../models/cxr/precision.ts';
 import type { DeviceChoice, DeviceRequest } from '../../models/engine/device.ts';
 import type { Device } from '../../models/engine/program.ts';
 import type { Coding, Evidence, Field } from '../../models/text/fields.ts';
@@ -10,6 +11,9 @@ import type { Picture } from '../screening/picture.ts';
 import type { Judgement } from '../screening/screen-file.ts';
 import type { Shown } from '../screening/shown.ts';
 import type { TuningJobs } from '../tuning/job.ts';
+
+/** A worker that has loaded a pack also says in what precision it runs it. */
+export type EngineChoice = DeviceChoice & { readonly precision: PrecisionChoice };
 
 export type Outcome = Judgement | Refused;
 
@@ -28,7 +32,10 @@ export type Probe = keyof Probes;
 
 export interface Jobs extends Probes, TuningJobs {
   /** `id` is the pack that the caller will name in its results. */
-  load: { input: { pack: string; id: string; device: DeviceRequest }; output: DeviceChoice };
+  load: {
+    input: { pack: string; id: string; device: DeviceRequest; precision?: PrecisionRequest };
+    output: EngineChoice;
+  };
   /** `screen` and `display` take a file; `code` and `explain` take reports' texts. */
   screen: { input: Source; output: Outcome };
   /** The same, with its evidence. */

@@ -1,9 +1,8 @@
 import pLimit from 'p-limit';
-import type { DeviceChoice } from '../../models/engine/device.ts';
 import { WORKER } from '../locations.ts';
 import { messageOf } from '../refusal.ts';
 import { forkChild, WorkerLost, type Child } from './child.ts';
-import type { Jobs, Probe } from './protocol.ts';
+import type { EngineChoice, Jobs, Probe } from './protocol.ts';
 
 /** A file is set aside only when it has failed this often, alone, on the CPU. */
 const ATTEMPTS = 2;
@@ -14,7 +13,7 @@ export interface SupervisorOptions {
   /** With neither a model nor a coder, the worker only decodes. */
   readonly model?: Jobs['load']['input'];
   readonly coder?: Jobs['loadCoder']['input'];
-  readonly onDevice?: (choice: DeviceChoice) => void;
+  readonly onDevice?: (choice: EngineChoice) => void;
   /** For each job, in milliseconds. */
   readonly deadline?: number;
   readonly script?: string;
@@ -63,7 +62,7 @@ export function supervise({
       const choice = await fresh.ask('load', { ...model, device }, deadline);
       onGpu = choice.device !== 'cpu';
       onDevice?.(
-        gpuFailure ? { device: 'cpu', reason: `the GPU failed (${gpuFailure})`, fellBack: true } : choice,
+        gpuFailure ? { ...choice, reason: `the GPU failed (${gpuFailure})`, fellBack: true } : choice,
       );
       return fresh;
     } catch (error) {

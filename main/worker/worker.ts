@@ -18,11 +18,11 @@ function loaded(): FileScreener {
 }
 
 answer<'load' | 'screen' | 'examine' | 'rise' | Probe>({
-  async load({ pack: folder, id, device }) {
+  async load({ pack: folder, id, device, precision }) {
     const [pack, choice] = await Promise.all([readPack(folder), chooseDevice(device)]);
     if (pack.id !== id) throw new Error(`The pack in ${folder} has changed. Start Hilum again.`);
-    screener = await createFileScreener(pack, choice.device);
-    return choice;
+    screener = await createFileScreener(pack, choice.device, precision);
+    return { ...choice, precision: screener.precision };
   },
 
   screen: (source) =>

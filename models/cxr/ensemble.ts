@@ -1,8 +1,9 @@
 // Stage 1 of the paper: every member's prediction on every view.
 import type { Weights } from '../engine/adam.ts';
-import { mapValues, under, type Arrays } from '../engine/arrays.ts';
+import { mapValues, stack, under, type Arrays, type NdArray, type Shape } from '../engine/arrays.ts';
 import { constant } from '../engine/program.ts';
 import * as tf from '../engine/tf.ts';
+import type { Network } from '../engine/trace.ts';
 import { ARCHITECTURES, forStem, type Trunk } from './architectures/table.ts';
 import { layers, linear } from './layers.ts';
 import { STRIDE, type Preprocessing } from './recipe.ts';
@@ -26,6 +27,16 @@ function window(x: tf.Tensor4D, margin: number, [above, left]: readonly number[]
   return tf.slice(x, [0, above * margin, left * margin, 0], [-1, side, side, -1]);
 }
 
+/** The weights that average such a window of a map's cells. */
+function meanOver(side: number, margin: number, place: readonly number[]): NdArray {
+  const inside = (position: number, axis: number): boolean =>
+    position >= place[axis] * margin && position < side - (1 - place[axis]) * margin;
+  const data = new Float32Array(side * side).map(
+    (_, cell) => Number(inside(Math.floor(cell / side), 0) && inside(cell % side, 1)) / (side - margin) ** 2,
+  );
+  return { shape: [data.length], data };
+}
+
 /**
  * From [1, size, size, 1] to `features`, [views, features], for the four corners and then the centre. `cells` are
  * the maps that they were pooled from, [maps, side, side, features]: the whole image's, or one for each crop.
@@ -46,9 +57,19 @@ export function viewFeatures(
   if (views === 'whole') return { features: tf.add(tf.mean(cells, [1, 2]), tf.zeros([VIEWS, 1])), cells };
   // A corner crop is a window of the whole image's map. The centre crop is half a cell off the grid, so its
   // window is the cells that it wholly covers.
-  const windows = [...CORNERS.map((place) => window(cells, 1, place)), window(cells, 2, CENTRE)];
-  return { features: tf.concat(windows.map((each) => tf.mean(each, [1, 2]))), cells };
+  const [, side, , width] = cells.shape;
+  const windows = [...CORNERS.map((place) => meanOver(side, 1, place)), meanOver(side, 2, CENTRE)];
+  return { features: tf.matMul(constant(stack(windows)), tf.reshape(cells, [side * side, width])), cells };
 }
+
+export type TrunkPass = Readonly<Record<'features' | 'cells', NdArray>>;
+
+export const imageShapes = ({ size }: Preprocessing): { image: Shape } => ({ image: [1, size, size, 1] });
+
+export const trunkNetwork =
+  (trunk: Trunk, preprocessing: Preprocessing): Network<'image', keyof TrunkPass> =>
+  ({ image }) =>
+    viewFeatures(trunk, image as tf.Tensor4D, preprocessing);
 
 /** The name of a member's last layer among the heads' weights. */
 export const headName = (member: number): string => `member${member}`;

@@ -1,11 +1,14 @@
 import { mapValues, row, within, type NdArray } from '../engine/arrays.ts';
-import { compile, constant, type Device, type Program } from '../engine/program.ts';
+import { compile, constant, type Device } from '../engine/program.ts';
 import * as tf from '../engine/tf.ts';
 import { calibrate } from '../metrics/calibration.ts';
 import type { Pack } from '../packs/pack.ts';
 import type { Trunk } from './architectures/table.ts';
-import { headName, memberLogits, plainAverage, viewFeatures, VIEWS } from './ensemble.ts';
+import { expectedGap } from './eight-bit/record.ts';
+import { headName, memberLogits, plainAverage, VIEWS } from './ensemble.ts';
 import { fuse } from './fusion.ts';
+import { compileTrunks, type Guard, type Pass } from './passes.ts';
+import { LARGEST_GAP, type PrecisionChoice, type PrecisionRequest } from './precision.ts';
 import { FusionForm, type Preprocessing } from './recipe.ts';
 import { scaled, type Square } from './standardise.ts';
 
@@ -18,16 +21,12 @@ export interface Scores {
   readonly logits: Record<Method, number[]>;
 }
 
-export interface Runner<Result, Input = Square> {
-  run(input: Input): Promise<Result>;
+export interface Runner<Result> {
+  run(square: Square): Promise<Result>;
   release(): Promise<void>;
 }
 
-/** What one image leaves in each trunk, as `viewFeatures` gives it. Trunks may differ in width. */
-export interface Pass {
-  readonly features: readonly NdArray[];
-  readonly cells: readonly NdArray[];
-}
+export type { Pass };
 
 /** A program takes and gives values by name, so a list of them goes by position. */
 export const numbered = <Value>(name: string, values: readonly Value[]): Record<string, Value> =>
@@ -36,41 +35,18 @@ export const numbered = <Value>(name: string, values: readonly Value[]): Record<
 export const listed = <Value>(name: string, record: Readonly<Record<string, Value>>): Value[] =>
   Object.values(within(name, record));
 
-/** Takes a scaled image. Images go one at a time, so no score can depend on its neighbours. */
-async function compileTrunks(
-  trunks: readonly Trunk[],
-  preprocessing: Preprocessing,
-  device: Device,
-): Promise<Runner<Pass, NdArray>> {
-  // A program for each, since the paper's members together would near the 2 GB that one may hold.
-  const programs: Program<'image', 'features' | 'cells'>[] = [];
-  for (const trunk of trunks)
-    programs.push(
-      await compile(
-        ({ image }) => viewFeatures(trunk, image as tf.Tensor4D, preprocessing),
-        { image: [1, preprocessing.size, preprocessing.size, 1] },
-        device,
-      ),
-    );
-  return {
-    async run({ shape, data }) {
-      const each = [];
-      for (const program of programs) each.push(await program.run({ image: { shape: [1, ...shape], data } }));
-      return { features: each.map(({ features }) => features), cells: each.map(({ cells }) => cells) };
-    },
-    async release() {
-      await Promise.all(programs.map((program) => program.release()));
-    },
-  };
-}
+const ASKED = 'it was asked for';
 
 /** Gives each trunk's [views, features]. */
 export async function createExtractor(
   trunks: readonly Trunk[],
   preprocessing: Preprocessing,
   device: Device,
+  precision: PrecisionRequest = 'auto',
 ): Promise<Runner<readonly NdArray[]>> {
-  const runner = await compileTrunks(trunks, preprocessing, device);
+  const runner = await compileTrunks(trunks, preprocessing, device, () =>
+    precision === 'float32' ? ASKED : undefined,
+  );
   return { ...runner, run: async (square) => (await runner.run(scaled(square, preprocessing))).features };
 }
 
@@ -110,15 +86,30 @@ export async function createDecider(pack: Pack): Promise<(pass: Pick<Pass, 'feat
 }
 
 /** The whole ensemble, from a scaled image. */
-export type Ensemble = (image: NdArray) => Promise<{ readonly scores: Scores; readonly pass: Pass }>;
+export type Ensemble = (
+  image: NdArray,
+  guard?: Guard,
+) => Promise<{ readonly scores: Scores; readonly pass: Pass }>;
 
-export async function createEnsemble(pack: Pack, device: Device): Promise<Ensemble> {
-  const trunks = await compileTrunks(pack.trunks, pack.manifest.preprocessing, device);
+export async function createEnsemble(
+  pack: Pack,
+  device: Device,
+  precision: PrecisionRequest = 'auto',
+): Promise<Ensemble & { readonly choice: PrecisionChoice }> {
+  function objection(trunk: number): string | undefined {
+    if (precision === 'float32') return ASKED;
+    const errors = pack.trunks[trunk].eightBit?.errors;
+    return errors && !(expectedGap(pack, trunk, errors) <= LARGEST_GAP)
+      ? `8 bits could move this pack's scores by more than ${LARGEST_GAP} in logit`
+      : undefined;
+  }
+  const trunks = await compileTrunks(pack.trunks, pack.manifest.preprocessing, device, objection);
   const decide = await createDecider(pack);
-  return async (image) => {
-    const pass = await trunks.run(image);
+  const ensemble: Ensemble = async (image, guard) => {
+    const pass = await trunks.run(image, guard);
     return { scores: await decide(pass), pass };
   };
+  return Object.assign(ensemble, { choice: trunks.choice });
 }
 
 export async function createScreener(

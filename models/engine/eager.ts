@@ -1,6 +1,7 @@
 // Runs a network op by op, behind the same interface as a traced program.
 import { mapValues, type NdArray, type Shape } from './arrays.ts';
 import { onBackend } from './backend.ts';
+import { upload, withConstants } from './constants.ts';
 import { same } from './layout.ts';
 import type { Resident, Runner } from './runner.ts';
 import * as tf from './tf.ts';
@@ -9,13 +10,6 @@ import type { Network } from './trace.ts';
 interface Held extends Resident {
   readonly tensor: tf.Tensor;
 }
-
-const upload = ({ shape, data }: NdArray): tf.Tensor => tf.tensor(data, [...shape]);
-
-let lookUp = upload;
-
-/** A weight or a table that a network closes over. It must not change while a program uses it. */
-export const constant = (array: NdArray): tf.Tensor => lookUp(array);
 
 function hold(value: tf.Tensor): Held {
   const tensor = tf.keep(tf.clone(value));
@@ -46,13 +40,14 @@ export function runEagerly(
         throw new Error(`${key} is [${String(tensor.shape)}], not [${String(shape)}].`);
       return tensor;
     });
-    lookUp = remembered;
     try {
-      return mapValues(network(tensors), (tensor, key) =>
-        kept.has(key) ? hold(tensor) : { shape: tensor.shape, data: Float32Array.from(tensor.dataSync()) },
+      return mapValues(
+        withConstants(remembered, () => network(tensors)),
+        (tensor, key) =>
+          kept.has(key) ? hold(tensor) : { shape: tensor.shape, data: Float32Array.from(tensor.dataSync()) },
       );
     } finally {
-      [lookUp, first] = [upload, false];
+      first = false;
     }
   }
   return {

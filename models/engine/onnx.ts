@@ -2,7 +2,7 @@ import type { InferenceSession, Tensor as OnnxTensor } from 'onnxruntime-node';
 import { mapValues, type Shape } from './arrays.ts';
 import type { Runner } from './runner.ts';
 import { relu } from './tf.ts';
-import { inputName, outputName, trace, type Network } from './trace.ts';
+import { inputName, outputName, trace, type Network, type Rewrite } from './trace.ts';
 
 let threads: number | undefined;
 
@@ -34,6 +34,7 @@ export async function runTraced(
   network: Network,
   inputShapes: Readonly<Record<string, Shape>>,
   keep: readonly string[],
+  rewrite?: Rewrite,
 ): Promise<Runner> {
   const runtime = await loadRuntime();
   const options: InferenceSession.SessionOptions = {
@@ -59,7 +60,7 @@ export async function runTraced(
   const { session, shapes } = await (async ({ model, shapes }) => ({
     session: await runtime.InferenceSession.create(model, options),
     shapes,
-  }))(trace(network, inputShapes));
+  }))(trace(network, inputShapes, rewrite));
   const kept = new Set(keep);
 
   return {

@@ -5,7 +5,7 @@ import type { Resident } from './runner.ts';
 import { loadTensorFlow, TENSORFLOW } from './tensorflow.ts';
 import type { Network } from './trace.ts';
 
-export { constant } from './eager.ts';
+export { constant } from './constants.ts';
 export type { Resident };
 
 /** ONNX Runtime on the CPU or the GPU, or TensorFlow on whichever it finds. */

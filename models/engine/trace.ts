@@ -1,5 +1,6 @@
 import { mapValues, type Shape } from './arrays.ts';
 import { onBackend } from './backend.ts';
+import { withConstants } from './constants.ts';
 import { Graph } from './graph.ts';
 import { convolution } from './kernels/convolution.ts';
 import { elementwise } from './kernels/elementwise.ts';
@@ -60,6 +61,8 @@ const infoOf = (value: Value, dtype: tf.DataType = 'float32'): tf.TensorInfo => 
   dtype,
 });
 
+const tensorOf = (value: Value): tf.Tensor => tf.engine().makeTensorFromTensorInfo(infoOf(value));
+
 function register(): Recorder {
   const recorder = new Recorder();
   tf.registerBackend(BACKEND, () => recorder, 0);
@@ -79,25 +82,35 @@ export interface Trace<Output extends string> {
   readonly shapes: Readonly<Record<Output, Shape>>;
 }
 
+/** Results in row-major order, by their keys. */
+export type Results = Readonly<Record<string, Pick<Value, 'name' | 'shape'>>>;
+
+/** Adds nodes to a traced graph, and gives the results to use in place of the network's own. */
+export type Rewrite = (graph: Graph, results: Results) => Results;
+
 /** Runs `network` once on inputs of the given shapes, and writes down what it does. */
 export function trace<Input extends string, Output extends string>(
   network: Network<Input, Output>,
   inputShapes: Readonly<Record<Input, Shape>>,
+  rewrite: Rewrite = (_, results) => results,
 ): Trace<Output> {
   const recorder = (tf.findBackend(BACKEND) as Recorder | null) ?? register();
   const { graph } = recorder;
   const declared = (shapes: Readonly<Record<string, Shape>>, name: typeof inputName): Record<string, Shape> =>
     Object.fromEntries(Object.entries(shapes).map(([key, shape]) => [name(key), shape]));
   try {
-    const shapes = onBackend(BACKEND, () => {
-      const inputs = mapValues(inputShapes, (shape, key) =>
-        tf.engine().makeTensorFromTensorInfo(infoOf(dense(inputName(key), shape))),
+    const results = onBackend(BACKEND, () => {
+      const inputs = mapValues(inputShapes, (shape, key) => tensorOf(dense(inputName(key), shape)));
+      const outputs = withConstants(
+        (array) => tensorOf(dense(graph.constant(array), array.shape)),
+        () => network(inputs),
       );
-      return mapValues(network(inputs), (tensor, key) => {
-        graph.expose(whole(graph, valueOf(tensor)), outputName(key));
-        return tensor.shape;
-      });
+      return mapValues(outputs, (tensor) => ({ name: whole(graph, valueOf(tensor)), shape: tensor.shape }));
     });
+    const shapes = mapValues(rewrite(graph, results), ({ name, shape }, key) => {
+      graph.expose(name, outputName(key));
+      return shape;
+    }) as Record<Output, Shape>;
     return { model: graph.serialise(declared(inputShapes, inputName), declared(shapes, outputName)), shapes };
   } finally {
     // The graph holds every weight, which must not outlive the trace.

@@ -60,7 +60,7 @@ export const Manifest = z
     sawAllOf: z.array(z.string()).optional(),
     ...ScreeningModel.shape,
     trunks: z.array(WeightsFile.extend({ architecture: ArchitectureName })),
-    weights: z.object({ heads: WeightsFile, fusion: WeightsFile }),
+    weights: z.object({ heads: WeightsFile, fusion: WeightsFile, eightBit: WeightsFile.optional() }),
   })
   .refine(
     ({ members, trunks }) => members.every(({ trunk }) => trunk < trunks.length),

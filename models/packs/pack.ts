@@ -1,6 +1,7 @@
 // A pack for screening radiographs.
 import type { Trunk } from '../cxr/architectures/table.ts';
-import type { Arrays, NdArray } from '../engine/arrays.ts';
+import type { EightBitRecord } from '../cxr/eight-bit/record.ts';
+import { under, within, type Arrays, type NdArray } from '../engine/arrays.ts';
 import { FORMAT, readWeights, writeDescription, writeWeights, type WeightsFile } from './folder.ts';
 import { Manifest, readManifest, type PackDescription } from './manifest.ts';
 import type { Precision } from './safetensors.ts';
@@ -16,13 +17,24 @@ export type Pack = PackDescription & PackWeights;
 /** Filters are nearly all of a pack's size, and lose nothing that matters in float16. */
 export const packedPrecision = ({ shape }: NdArray): Precision => (shape.length === 4 ? 'F16' : 'F32');
 
+const trunkName = (index: number): string => `trunk${index}`;
+
 export async function readPack(folder: string): Promise<Pack> {
   const { id, manifest } = await readManifest(folder);
   const { weights } = manifest;
-  const [heads, fusion, ...each] = await Promise.all(
-    [weights.heads, weights.fusion, ...manifest.trunks].map((file) => readWeights(folder, file)),
+  const [heads, fusion, records, ...each] = await Promise.all(
+    [weights.heads, weights.fusion, weights.eightBit, ...manifest.trunks].map(async (file) =>
+      file ? readWeights(folder, file) : {},
+    ),
   );
-  const trunks = manifest.trunks.map(({ architecture }, index) => ({ architecture, weights: each[index] }));
+  const trunks = manifest.trunks.map(({ architecture }, index): Trunk => {
+    const record = within(trunkName(index), records);
+    return {
+      architecture,
+      weights: each[index],
+      ...('kept' in record && { eightBit: record as EightBitRecord }),
+    };
+  });
   return { id, manifest, trunks, heads, fusion };
 }
 
@@ -35,6 +47,9 @@ export async function writePack(
   const exact = description.preprocessing.scaling === 'torchxrayvision';
   const write = (name: string, weights: Arrays): Promise<WeightsFile> =>
     writeWeights(folder, name, weights, exact ? () => 'F32' : packedPrecision);
+  const records = trunks.flatMap(({ eightBit = {} }, index) =>
+    Object.entries(under<NdArray>(trunkName(index), eightBit)),
+  );
   const manifest = Manifest.parse({
     format: FORMAT,
     task: 'cxr',
@@ -42,12 +57,13 @@ export async function writePack(
     trunks: await Promise.all(
       trunks.map(async ({ architecture, weights }, index) => ({
         architecture,
-        ...(await write(`trunk${index}`, weights)),
+        ...(await write(trunkName(index), weights)),
       })),
     ),
     weights: {
       heads: await write('heads', heads),
       fusion: await write('fusion', fusion),
+      ...(records.length > 0 && { eightBit: await write('eight-bit', Object.fromEntries(records)) }),
     },
   });
   await writeDescription(folder, manifest);

@@ -1,7 +1,8 @@
 // The safetensors format: the length of a JSON header, the header, then little-endian numbers.
-import { Float16Array, getFloat16 } from '@petamoriken/float16';
+import { Float16Array } from '@petamoriken/float16';
 import { z } from 'zod';
 import { sizeOf, type Arrays, type NdArray } from '../engine/arrays.ts';
+import { fromHalves, halvesOf } from '../engine/halves.ts';
 
 export type Precision = 'F16' | 'F32';
 
@@ -13,20 +14,6 @@ const count = z.int().nonnegative();
 const Entry = z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) });
 const Header = z.object({ __metadata__: z.record(z.string(), z.string()).optional() }).catchall(Entry);
 
-function halfTable(): Float32Array {
-  const view = new DataView(new ArrayBuffer(2));
-  return new Float32Array(2 ** 16).map((_, bits) => {
-    view.setUint16(0, bits);
-    return getFloat16(view, 0);
-  });
-}
-
-function widen(halves: Uint16Array, table: Float32Array): Float32Array {
-  const floats = new Float32Array(halves.length);
-  for (let i = 0; i < halves.length; i++) floats[i] = table[halves[i]];
-  return floats;
-}
-
 /** Reads the floating-point tensors, as float32. Integer ones, such as PyTorch's step counters, are left out. */
 export function readSafetensors(bytes: Uint8Array): Arrays {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
@@ -35,7 +22,6 @@ export function readSafetensors(bytes: Uint8Array): Arrays {
   const header = Header.parse(JSON.parse(new TextDecoder().decode(bytes.subarray(LENGTH_BYTES, start))));
   delete header.__metadata__;
 
-  const table = halfTable();
   const tensors: [string, NdArray][] = [];
   for (const [name, { dtype, shape, data_offsets: offsets }] of Object.entries<z.infer<typeof Entry>>(
     header,
@@ -45,20 +31,25 @@ export function readSafetensors(bytes: Uint8Array): Arrays {
     const [from, to] = offsets.map((offset) => start + offset);
     if (to > bytes.length || to - from !== sizeOf(shape) * BYTES[dtype])
       throw new Error(`The data of ${name} is cut short, or does not fit its shape.`);
-    // A copy, since a typed array must start on a multiple of its element's size.
-    const { buffer } = new Uint8Array(bytes.subarray(from, to));
+    const stored = bytes.subarray(from, to);
     tensors.push([
       name,
-      { shape, data: dtype === 'F32' ? new Float32Array(buffer) : widen(new Uint16Array(buffer), table) },
+      // A copy, since a typed array must start on a multiple of its element's size.
+      dtype === 'F32'
+        ? { shape, data: new Float32Array(new Uint8Array(stored).buffer) }
+        : fromHalves(shape, stored),
     ]);
   }
   return Object.fromEntries(tensors);
 }
 
+const bytesOf = (data: Float32Array | Float16Array): Uint8Array =>
+  new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+
 function narrow(name: string, data: Float32Array): Uint8Array {
   const beyond = data.find((value) => !(Math.abs(value) <= LARGEST_HALF));
   if (beyond !== undefined) throw new Error(`${name} holds ${beyond}, which float16 cannot.`);
-  return new Uint8Array(new Float16Array(data).buffer);
+  return bytesOf(new Float16Array(data));
 }
 
 export function writeSafetensors(
@@ -67,10 +58,9 @@ export function writeSafetensors(
 ): Buffer {
   let offset = 0;
   const parts = Object.entries(arrays).map(([name, array]) => {
-    const { shape, data } = array;
+    const { shape } = array;
     const dtype = precisionOf(array);
-    const bytes =
-      dtype === 'F16' ? narrow(name, data) : new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+    const bytes = dtype === 'F16' ? (halvesOf(array) ?? narrow(name, array.data)) : bytesOf(array.data);
     offset += bytes.length;
     return { name, bytes, entry: { dtype, shape, data_offsets: [offset - bytes.length, offset] } };
   });

@@ -3,14 +3,19 @@
   import { answer, api, messageOf } from '../api.ts';
   import { site } from '../site.svelte.ts';
 
-  const WORK: Readonly<Record<keyof DeviceSettings, string>> = {
-    screening: 'Screen on',
-    training: 'Train on',
-  };
-  const CHOICES: Readonly<Record<DeviceSettings['screening'], string>> = {
+  const DEVICES: Readonly<Record<DeviceSettings['screening'], string>> = {
     auto: 'Whichever is faster',
     gpu: 'The GPU',
     cpu: 'The CPU',
+  };
+  const PRECISIONS: Readonly<Record<DeviceSettings['precision'], string>> = {
+    auto: '8 bits where checks allow',
+    float32: 'Always float32',
+  };
+  const FIELDS = {
+    screening: { label: 'Screen on', choices: DEVICES },
+    training: { label: 'Train on', choices: DEVICES },
+    precision: { label: 'Screen in', choices: PRECISIONS },
   };
 
   let devices = $state.raw<DeviceSettings>();
@@ -42,10 +47,11 @@
   <h3>Devices</h3>
   <div class="row">
     {#each Object.entries(devices ?? {}) as [work, device] (work)}
+      {@const { label, choices } = FIELDS[work as keyof DeviceSettings]}
       <label class="field">
-        {WORK[work as keyof DeviceSettings]}
+        {label}
         <select value={device} onchange={({ currentTarget }) => choose(work, currentTarget.value)}>
-          {#each Object.entries(CHOICES) as [value, words] (value)}<option {value}>{words}</option>{/each}
+          {#each Object.entries(choices) as [value, words] (value)}<option {value}>{words}</option>{/each}
         </select>
       </label>
     {/each}
@@ -54,10 +60,11 @@
   {#if inUse}
     <p class={{ warm: inUse.fellBack }}>
       Screening runs on {inUse.device === 'tensorflow' ? 'TensorFlow' : `the ${inUse.device.toUpperCase()}`}: {inUse.reason}.
+      It is in {inUse.precision.precision === 'int8' ? '8 bits' : 'float32'}: {inUse.precision.reason}.
     </p>
   {/if}
   <p class="quiet small">
-    Among several cards, the GPU is the one that the system ranks as high-performance. A --device given when
-    Hilum is started goes before these.
+    Among several cards, the GPU is the one that the system ranks as high-performance. A --device or
+    --precision given when Hilum is started goes before these.
   </p>
 </section>

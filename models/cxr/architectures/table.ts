@@ -3,6 +3,7 @@ import { range } from 'd3-array';
 import { pick, zeros, type Arrays, type NdArray } from '../../engine/arrays.ts';
 import * as tf from '../../engine/tf.ts';
 import type { Weights } from '../../engine/adam.ts';
+import type { EightBitRecord } from '../eight-bit/record.ts';
 import type { Layers } from '../layers.ts';
 import { ArchitectureName } from '../recipe.ts';
 import { IMAGENET_GREY } from '../standardise.ts';
@@ -16,6 +17,8 @@ export interface Architecture {
   readonly network: (net: Layers, images: tf.Tensor4D) => tf.Tensor4D;
   /** The channels of that map. */
   readonly features: number;
+  /** Whether 8 bits make its pass enough faster to be worth their error. */
+  readonly gainsByBytes: boolean;
   /** The layers before the first stage, from the convolution that meets the image. */
   readonly stem: readonly string[];
   /** The layers of each stage, from first to last. */
@@ -34,6 +37,8 @@ export type { ArchitectureName };
 export interface Trunk {
   readonly architecture: ArchitectureName;
   readonly weights: Arrays;
+  /** It holds for these weights only. */
+  readonly eightBit?: EightBitRecord;
 }
 
 export const ARCHITECTURES: Readonly<Record<ArchitectureName, Architecture>> = {
@@ -41,6 +46,7 @@ export const ARCHITECTURES: Readonly<Record<ArchitectureName, Architecture>> = {
     title: 'ResNet-18',
     network: resnet18,
     features: 512,
+    gainsByBytes: true,
     stem: ['conv1', 'bn1'],
     stages: [['layer1'], ['layer2'], ['layer3'], ['layer4']],
     classifier: 'fc',
@@ -54,6 +60,7 @@ export const ARCHITECTURES: Readonly<Record<ArchitectureName, Architecture>> = {
     title: 'DenseNet-121',
     network: densenet121,
     features: 1024,
+    gainsByBytes: false,
     stem: ['features.conv0', 'features.norm0'],
     stages: [
       ['features.denseblock1'],
@@ -75,6 +82,7 @@ export const ARCHITECTURES: Readonly<Record<ArchitectureName, Architecture>> = {
     title: 'Xception',
     network: xception,
     features: 2048,
+    gainsByBytes: true,
     stem: ['conv1', 'bn1', 'conv2', 'bn2'],
     stages: [
       ['block1'],

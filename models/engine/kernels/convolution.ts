@@ -1,6 +1,6 @@
 import type { Shape } from '../arrays.ts';
 import type { Graph } from '../graph.ts';
-import { dense, NCHW, reshape, transpose, whole, type Value } from '../layout.ts';
+import { dense, NCHW, permute, reshape, transpose, whole, type Value } from '../layout.ts';
 import type * as tf from '../tf.ts';
 import type { Kernels } from './kernel.ts';
 import { spread, taps, toImages, toRows } from './pixels.ts';
@@ -47,6 +47,7 @@ function kernelsFor(name: string, depthwise: boolean): Kernels {
       // ONNX Runtime's own convolution is fast only with a filter that it can lay out ahead of time.
       if (!graph.isFixed(filter.name)) return method(graph, sweep).forward(x, filter);
       const operands = [whole(graph, x, NCHW), whole(graph, filter, depthwise ? [2, 3, 0, 1] : [3, 2, 0, 1])];
+      graph.shapes.set(operands[0], permute(x.shape, NCHW));
       const group = depthwise ? x.shape[3] : 1;
       return dense(graph.node('Conv', operands, { ...onnxWindow(sweep), group }), sweep.output, NCHW);
     },

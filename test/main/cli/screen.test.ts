@@ -24,7 +24,7 @@ test('a radiograph scores the same in every format, alone or in a batch', async 
   const [alone, batch] = [await hilum('screen', '--json', file), await screen(folder)];
 
   expect(alone).toMatchObject({ code: 0, lines: [{ file, status: 'screened', reason: null }] });
-  expect(alone.stderr).toMatch(/^Using the [CG]PU: .+\.\n$/);
+  expect(alone.stderr).toMatch(/^Using the [CG]PU(, in 8 bits)?: .+\.\n$/);
   expect(Object.keys(alone.lines[0].findings)).toHaveLength(14);
   const gaps = batch.lines.map((line) => logitGap(line, alone.lines[0]));
   expect(gaps).toHaveLength(6);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { chooseDevice } from '../../../models/engine/device.ts';
-import { constant, runEagerly } from '../../../models/engine/eager.ts';
+import { constant } from '../../../models/engine/constants.ts';
+import { runEagerly } from '../../../models/engine/eager.ts';
 import * as tf from '../../../models/engine/tf.ts';
 import { tensorFlowInstalled } from './oracle.ts';
 

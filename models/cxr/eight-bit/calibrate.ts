@@ -1,0 +1,132 @@
+// Readies a pack for 8 bits, from a sample of the images that it is meant for.
+import { mean, range } from 'd3-array';
+import { mapValues, stack, zeros, type NdArray } from '../../engine/arrays.ts';
+import { multipliesBytesExactly } from '../../engine/eight-bit/program.ts';
+import { survey } from '../../engine/eight-bit/ranges.ts';
+import { compile } from '../../engine/program.ts';
+import type { Report } from '../../engine/progress.ts';
+import { ARCHITECTURES, type Trunk } from '../architectures/table.ts';
+import { imageShapes, trunkNetwork } from '../ensemble.ts';
+import { LARGEST_GAP } from '../precision.ts';
+import type { Preprocessing } from '../recipe.ts';
+import { scaled, type Square } from '../standardise.ts';
+import { compileEightBitPass, distance, testPattern, type EightBitPass } from './pass.ts';
+import { expectedGap, type EightBitRecord, type Scorer } from './record.ts';
+
+const MOST_IMAGES = 320;
+/** With fewer, the ranges are too narrow to be of use and the errors too few to trust. */
+const FEWEST_IMAGES = 64;
+/** A try that is already too far off after so many images ends there. */
+const FIRST_LOOK = 32;
+/** The first layers are the most sensitive. With more of the work than this in float32, little is gained. */
+const MOST_FLOAT_SHARE = 0.55;
+/** Each try leaves at least this much more of the work in float32. */
+const SHARE_STEP = 0.05;
+
+const vector = (data: Float32Array): NdArray => ({ shape: [data.length], data });
+
+const meanOfRows = ({ shape: [rows, width], data }: NdArray): NdArray =>
+  vector(new Float32Array(width).map((_, i) => mean(range(rows), (row) => data[row * width + i]) ?? NaN));
+
+const less = (a: NdArray, b: NdArray): NdArray => ({
+  shape: a.shape,
+  data: a.data.map((value, i) => value - b.data[i % b.data.length]),
+});
+
+function* cutsOf(shares: readonly number[], first: number): Generator<number> {
+  let tried = -Infinity;
+  for (const [kept, share] of shares.entries())
+    if (kept >= first && share >= tried + SHARE_STEP && share <= MOST_FLOAT_SHARE) {
+      tried = share;
+      yield kept;
+    }
+}
+
+/** An image, and its features in float32. */
+interface Trial {
+  readonly image: NdArray;
+  readonly exact: NdArray;
+}
+
+type Errors = Pick<EightBitRecord, 'bias' | 'errors'>;
+
+async function errorsOf(pass: EightBitPass, trials: readonly Trial[]): Promise<Errors | undefined> {
+  const differences: NdArray[] = [];
+  for (const { image, exact } of trials) {
+    const { features, inRange } = await pass.run(image);
+    if (inRange) differences.push(meanOfRows(less(features, exact)));
+  }
+  // An image that is out of range takes both passes, so with many of them nothing is gained.
+  if (differences.length < 0.75 * trials.length) return undefined;
+  const bias = meanOfRows(stack(differences));
+  return { bias, errors: less(stack(differences), bias) };
+}
+
+/**
+ * The record that leaves the least in float32 and whose errors are `small` enough, if there is one. Half of the
+ * images set the ranges, and the other half measure the errors.
+ */
+export async function calibrateTrunk(
+  trunk: Trunk,
+  preprocessing: Preprocessing,
+  squares: readonly Square[],
+  small: (errors: NdArray) => boolean,
+): Promise<EightBitRecord | undefined> {
+  const [network, shapes] = [trunkNetwork(trunk, preprocessing), imageShapes(preprocessing)];
+  const half = (parity: number): NdArray[] =>
+    squares
+      .filter((_, index) => index % 2 === parity)
+      .map((square) => ({ shape: shapes.image, data: scaled(square, preprocessing).data }));
+  const { ranges, shares } = await survey(
+    network,
+    shapes,
+    half(0).map((image) => ({ image })),
+  );
+
+  const all: Trial[] = [];
+  const program = await compile(network, shapes, 'cpu');
+  for (const image of [testPattern(preprocessing), ...half(1)])
+    all.push({ image, exact: (await program.run({ image })).features });
+  await program.release();
+  const [pattern, ...trials] = all;
+
+  // A trunk that fine-tuning has changed is unlikely to do with fewer float32 layers than it had.
+  for (const kept of cutsOf(shares, trunk.eightBit?.kept.data[0] ?? 1)) {
+    const plan = { ...mapValues(ranges, vector), kept: vector(Float32Array.of(kept)) };
+    const pass = await compileEightBitPass(trunk, preprocessing, { ...plan, bias: zeros([1]) });
+    try {
+      let found = await errorsOf(pass, trials.slice(0, FIRST_LOOK));
+      if (found && small(found.errors) && trials.length > FIRST_LOOK) found = await errorsOf(pass, trials);
+      if (!found || !small(found.errors)) continue;
+      const answer = less((await pass.run(pattern.image)).features, found.bias);
+      const patternError = vector(Float32Array.of(distance(answer, pattern.exact)));
+      return { ...plan, ...found, pattern: pattern.exact, patternError };
+    } finally {
+      await pass.release();
+    }
+  }
+  return undefined;
+}
+
+/** The pack's trunks, each with 8 bits if its scores stay close enough to float32's. `squares` may be very many. */
+export async function withEightBits(
+  pack: Scorer & { readonly trunks: readonly Trunk[] },
+  squares: readonly (() => Square)[],
+  report: Report,
+): Promise<Trunk[]> {
+  const count = Math.min(squares.length, MOST_IMAGES);
+  const sample = range(count).map((index) => squares[Math.floor((index * squares.length) / count)]());
+  const possible = count >= FEWEST_IMAGES && (await multipliesBytesExactly());
+  const trunks: Trunk[] = [];
+  for (const [index, trunk] of pack.trunks.entries()) {
+    const { architecture, weights } = trunk;
+    const small = (errors: NdArray): boolean => expectedGap(pack, index, errors) <= LARGEST_GAP;
+    report({ stage: 'Trying 8 bits', done: index, total: pack.trunks.length });
+    const eightBit =
+      possible && ARCHITECTURES[architecture].gainsByBytes
+        ? await calibrateTrunk(trunk, pack.manifest.preprocessing, sample, small)
+        : undefined;
+    trunks.push({ architecture, weights, ...(eightBit && { eightBit }) });
+  }
+  return trunks;
+}

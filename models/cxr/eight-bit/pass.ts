@@ -1,0 +1,63 @@
+// One trunk's pass in 8 bits, and the checks that it must pass on each machine and on each image.
+import { mapValues, type NdArray } from '../../engine/arrays.ts';
+import { compileEightBit } from '../../engine/eight-bit/program.ts';
+import type { Trunk } from '../architectures/table.ts';
+import { imageShapes, trunkNetwork, type TrunkPass } from '../ensemble.ts';
+import type { Preprocessing } from '../recipe.ts';
+import { scaled } from '../standardise.ts';
+import type { EightBitRecord } from './record.ts';
+
+/** An image that takes a larger share of the channels to the top of their range is unlike those of calibration. */
+const MOST_CLIPPED = 0.01;
+
+/** Another CPU rounds the float32 layers otherwise, and so draws other noise of the same size. */
+const PATTERN_TOLERANCE = 3;
+
+export interface EightBitPass {
+  /** Takes [1, size, size, 1]. */
+  run(image: NdArray): Promise<TrunkPass & { readonly inRange: boolean }>;
+  release(): Promise<void>;
+}
+
+export async function compileEightBitPass(
+  trunk: Trunk,
+  preprocessing: Preprocessing,
+  { low, high, mean, kept, bias }: Omit<EightBitRecord, 'errors' | 'pattern' | 'patternError'>,
+): Promise<EightBitPass> {
+  const program = await compileEightBit(trunkNetwork(trunk, preprocessing), imageShapes(preprocessing), {
+    ranges: mapValues({ low, high, mean }, ({ data }) => data),
+    kept: kept.data[0],
+  });
+  const excess = bias.data;
+  return {
+    async run(image) {
+      const { outputs, clipped } = await program.run({ image });
+      const { features, cells } = outputs;
+      const data = features.data.map((value, i) => value - excess[i % excess.length]);
+      return { features: { ...features, data }, cells, inRange: clipped <= MOST_CLIPPED };
+    },
+    release: () => program.release(),
+  };
+}
+
+/** Broad and narrow waves, about as strong as a chest's lungs and ribs. Packs hold their answer to it. */
+export function testPattern(preprocessing: Preprocessing): NdArray {
+  const { size } = preprocessing;
+  const square = new Uint8Array(size * size).map((_, i) => {
+    const [x, y] = [(i % size) / size, Math.floor(i / size) / size];
+    return 128 + 70 * Math.cos(12 * x) * Math.sin(3 * y) + 12 * Math.sin(70 * y + 40 * (x - 0.5) ** 2);
+  });
+  return { shape: [1, size, size, 1], data: scaled(square, preprocessing).data };
+}
+
+export const distance = ({ data: a }: NdArray, { data: b }: NdArray): number =>
+  Math.sqrt(a.reduce((total, value, i) => total + (value - b[i]) ** 2, 0));
+
+/** Fails on a machine whose bytes go wrong, and for a record that was made for other weights. */
+export const repeatsPattern = async (
+  pass: EightBitPass,
+  preprocessing: Preprocessing,
+  { pattern, patternError }: EightBitRecord,
+): Promise<boolean> =>
+  distance((await pass.run(testPattern(preprocessing))).features, pattern) <=
+  PATTERN_TOLERANCE * patternError.data[0];

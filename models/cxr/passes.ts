@@ -1,0 +1,101 @@
+// Takes an image through a pack's trunks, each in the precision that it may use here.
+import type { NdArray } from '../engine/arrays.ts';
+import { multipliesBytesExactly } from '../engine/eight-bit/program.ts';
+import { compile, type Device } from '../engine/program.ts';
+import type { Trunk } from './architectures/table.ts';
+import { compileEightBitPass, repeatsPattern } from './eight-bit/pass.ts';
+import { imageShapes, trunkNetwork, type TrunkPass } from './ensemble.ts';
+import type { PrecisionChoice } from './precision.ts';
+import type { Preprocessing } from './recipe.ts';
+
+/** What one image leaves in each trunk, as `viewFeatures` gives it. Trunks may differ in width. */
+export interface Pass {
+  readonly features: readonly NdArray[];
+  readonly cells: readonly NdArray[];
+}
+
+export interface Guard {
+  /** False keeps the result of 8 bits even for an image that is out of their range. */
+  readonly guarded?: boolean;
+}
+
+interface Passes<Result> {
+  readonly choice: PrecisionChoice;
+  run(image: NdArray, guard?: Guard): Promise<Result>;
+  release(): Promise<void>;
+}
+
+async function inFloat32(
+  trunk: Trunk,
+  preprocessing: Preprocessing,
+  device: Device,
+  reason: string,
+): Promise<Passes<TrunkPass>> {
+  const program = await compile(trunkNetwork(trunk, preprocessing), imageShapes(preprocessing), device);
+  return {
+    choice: { precision: 'float32', reason },
+    run: (image) => program.run({ image }),
+    release: () => program.release(),
+  };
+}
+
+async function compileTrunk(
+  trunk: Trunk,
+  preprocessing: Preprocessing,
+  device: Device,
+  objection?: string,
+): Promise<Passes<TrunkPass>> {
+  const float32 = (reason: string): Promise<Passes<TrunkPass>> =>
+    inFloat32(trunk, preprocessing, device, reason);
+  const { eightBit } = trunk;
+  if (objection) return float32(objection);
+  if (device !== 'cpu') return float32('only ONNX Runtime on the CPU uses 8 bits');
+  if (!eightBit) return float32('the pack has no ranges for 8 bits');
+  if (!(await multipliesBytesExactly())) return float32('this CPU does not multiply bytes exactly');
+  const bytes = await compileEightBitPass(trunk, preprocessing, eightBit);
+  if (!(await repeatsPattern(bytes, preprocessing, eightBit))) {
+    await bytes.release();
+    return float32("8 bits do not give the pack's answer to its test pattern");
+  }
+
+  // Most runs never need it, and it takes several times the memory.
+  let floats: Promise<Passes<TrunkPass>> | undefined;
+  return {
+    choice: { precision: 'int8', reason: 'the pack and this CPU pass their checks' },
+    async run(image, { guarded = true } = {}) {
+      const pass = await bytes.run(image);
+      if (pass.inRange || !guarded) return pass;
+      return (await (floats ??= float32('the image is out of range'))).run(image);
+    },
+    async release() {
+      await Promise.all([bytes.release(), floats?.then((each) => each.release())]);
+    },
+  };
+}
+
+/**
+ * Takes a scaled image. Images go one at a time, so no score can depend on its neighbours. `objection` gives any
+ * reason that the caller has to keep a trunk in float32.
+ */
+export async function compileTrunks(
+  trunks: readonly Trunk[],
+  preprocessing: Preprocessing,
+  device: Device,
+  objection: (trunk: number) => string | undefined,
+): Promise<Passes<Pass>> {
+  // A program for each, since the paper's members together would near the 2 GB that one may hold.
+  const programs: Passes<TrunkPass>[] = [];
+  for (const [index, trunk] of trunks.entries())
+    programs.push(await compileTrunk(trunk, preprocessing, device, objection(index)));
+  return {
+    choice: (programs.find(({ choice }) => choice.precision === 'int8') ?? programs[0]).choice,
+    async run({ shape, data }, guard) {
+      const each = [];
+      for (const program of programs) each.push(await program.run({ shape: [1, ...shape], data }, guard));
+      return { features: each.map(({ features }) => features), cells: each.map(({ cells }) => cells) };
+    },
+    async release() {
+      await Promise.all(programs.map((program) => program.release()));
+    },
+  };
+}

@@ -1,0 +1,46 @@
+// Writes a traced graph again, with its later convolutions on bytes. All else stays in float32.
+import { sum } from 'd3-array';
+import { mapValues } from '../arrays.ts';
+import type { Graph } from '../graph.ts';
+import type { Results } from '../trace.ts';
+import { codesOf, type Ranges } from './codes.ts';
+import { convolutionsOf, type Convolution } from './convolutions.ts';
+import { rerouted } from './floats.ts';
+import { convolveToBytes, convolveToFloats, peaksOf, toBytes, type Bytes } from './nodes.ts';
+
+/** A shortcut's projection is next to no work, and has too few weights for their rounding to even out. */
+const isProjection = ({ window }: Convolution): boolean =>
+  window.kernel_shape[0] === 1 && window.strides[0] > 1;
+
+/** The first `kept` convolutions stay in float32. The added result `peaks` shows whether a range was left. */
+export function inEightBits(graph: Graph, results: Results, ranges: Ranges, kept: number): Results {
+  const all = convolutionsOf(graph, results);
+  const codes = codesOf(
+    all.map(({ inputShape }) => inputShape[1]),
+    ranges,
+  );
+  const late = all
+    .map((convolution, index) => ({ ...convolution, code: codes[index] }))
+    .slice(kept)
+    .filter((each) => !isProjection(each));
+
+  const floats = rerouted(graph, results);
+  const bytes = new Map<string, Bytes>();
+  const peaks = late.map((convolution) => {
+    const { input, output, code, chained } = convolution;
+    const operand = bytes.get(input) ?? toBytes(graph, floats.channelsLast(input), code);
+    const next = chained ? late.find((each) => each.input === output) : undefined;
+    if (next) bytes.set(output, convolveToBytes(graph, convolution, operand, next.code));
+    // A depthwise filter is no matrix product, so one that must give floats stays in float32.
+    else if (convolution.window.group === 1)
+      floats.replace(output, convolveToFloats(graph, convolution, operand));
+    return peaksOf(graph, convolution, operand);
+  });
+  return {
+    ...mapValues(results, ({ name, shape }) => ({ name: floats.asTraced(name), shape })),
+    peaks: {
+      name: graph.node('Concat', peaks, { axis: 0 }),
+      shape: [sum(late, ({ inputShape: [batch, channels] }) => batch * channels)],
+    },
+  };
+}
