@@ -1,7 +1,8 @@
-// A run's images under one pack. What is made from each is kept in a file, so memory holds one batch, and a
+// A run's images under one pack. What is made from each is kept in a file, so memory does not grow with them, and a
 // resumed run decodes nothing twice.
 import { readFileSync, statSync } from 'node:fs';
 import { sum } from 'd3-array';
+import { LRUCache } from 'lru-cache';
 import { pMapIterable } from 'p-map';
 import { ARCHITECTURES } from '../../../models/cxr/architectures/table.ts';
 import { VIEWS } from '../../../models/cxr/ensemble.ts';
@@ -12,7 +13,13 @@ import type { SiteCase } from '../../../models/cxr/tuning/site-cases.ts';
 import type { Device } from '../../../models/engine/program.ts';
 import type { Pack } from '../../../models/packs/pack.ts';
 import { refused, type Refused } from '../../refusal.ts';
-import { createAdmission, imageOf, type Admit, type Admitted, type NotScreened } from '../../screening/admission.ts';
+import {
+  createAdmission,
+  imageOf,
+  type Admit,
+  type Admitted,
+  type NotScreened,
+} from '../../screening/admission.ts';
 import { readInput } from '../../screening/files.ts';
 import type { Observer } from '../../training/workspace.ts';
 import { cachedFile, keepInCache } from '../folders.ts';
@@ -37,12 +44,14 @@ export interface Bench extends Observer {
 
 /** Files are read and decoded side by side, while the network has another. */
 const AT_ONCE = 4;
+/** A refit comes back to each image's features dozens of times. */
+const REMEMBERED_BYTES = 2 ** 26;
 
 /** `key` names the pack's features in the cache. */
 export function openImages(pack: Pack, key: string, { data, device, report, problem }: Bench): Images {
   const { preprocessing } = pack.manifest;
   const widths = pack.trunks.map(({ architecture }) => ARCHITECTURES[architecture].features);
-  const read = ({ hash }: StoredImage, kind: string): Uint8Array =>
+  const read = ({ hash }: Pick<StoredImage, 'hash'>, kind: string): Uint8Array =>
     new Uint8Array(readFileSync(cachedFile(data, hash, kind)));
   // After a power cut, a file may have its name and nothing in it.
   const has = ({ hash }: StoredImage, kind: string): boolean =>
@@ -77,6 +86,11 @@ export function openImages(pack: Pack, key: string, { data, device, report, prob
         .filter(({ images }) => images.length > 0);
     };
 
+  const remembered = new LRUCache<string, Float32Array>({
+    maxSize: REMEMBERED_BYTES,
+    sizeCalculation: ({ byteLength }) => byteLength,
+    memoMethod: (hash) => new Float32Array(read({ hash }, key).buffer),
+  });
   let ensemble: Ensemble | undefined;
   return {
     withPixels: filling(PIXELS, ({ square }) => square),
@@ -87,7 +101,7 @@ export function openImages(pack: Pack, key: string, { data, device, report, prob
     }),
     pixelsOf: (image) => read(image, PIXELS),
     featuresOf(image) {
-      const all = new Float32Array(read(image, key).buffer);
+      const all = remembered.memo(image.hash);
       return widths.map((width, trunk) => {
         const from = VIEWS * sum(widths.slice(0, trunk));
         return { shape: [VIEWS, width], data: all.subarray(from, from + VIEWS * width) };
