@@ -1,10 +1,12 @@
 // A corpus of the FastMPN paper's dimensions, made of invented words.
-import { bisectLeft, cumsum, range } from 'd3-array';
+import { cumsum, range } from 'd3-array';
 import { seeded } from '../../models/engine/random.ts';
 import { byField, FIELDS } from '../../models/text/fields.ts';
+import { ascending } from '../../models/text/rows.ts';
 import { BLANK_IDENTITY, type Report } from '../coding/report.ts';
+import type { openSpool, SpooledCorpus } from '../training/reports/spool.ts';
 
-export const PAPER = {
+const PAPER = {
   words: 202_373,
   classes: { site: 70, subsite: 324, laterality: 7, histology: 572, behavior: 4, grade: 9 },
 };
@@ -16,28 +18,53 @@ const DRAWS = 2 ** 23;
 const wordFor = (rank: number): string =>
   (rank + 26 ** 2).toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[Number(digit)]);
 
+const vocabulary = (): string[] => range(PAPER.words).map(wordFor);
+
 /** Words and codes follow Zipf's law, and each code has a word that gives it away, so there is something to learn. */
-export function* generatedReports(count: number): Generator<Report> {
+function* generated(count: number): Generator<{ ranks: Int32Array; codes: number[] }> {
   const random = seeded('generated corpus');
-  const words = range(PAPER.words).map(wordFor);
-  const shares = cumsum(words, (_, rank) => 1 / (rank + 1));
-  const draws = new Int32Array(DRAWS).map((_, index) =>
-    bisectLeft(shares, ((index + 0.5) / DRAWS) * shares[shares.length - 1]),
-  );
+  const shares = cumsum(range(PAPER.words), (rank) => 1 / (rank + 1));
+  const draws = new Int32Array(DRAWS);
+  shares.forEach((_, rank) => {
+    const [from, to] = [rank - 1, rank].map((at) => (at < 0 ? 0 : shares[at] / shares[PAPER.words - 1]));
+    draws.fill(rank, Math.round(from * DRAWS), Math.round(to * DRAWS));
+  });
   for (let index = 0; index < count; index++) {
-    const codes = byField((field) => Math.floor((PAPER.classes[field] + 1) ** random()) - 1);
-    const text = FIELDS.map((field, place) => words[1000 * (place + 1) + codes[field]]);
-    for (let length = 2 * MEAN_WORDS * random(); text.length < length;)
-      text.push(words[draws[Math.floor(random() * DRAWS)]]);
-    const labels = byField((field) => String(codes[field]));
+    const codes = FIELDS.map((field) => Math.floor((PAPER.classes[field] + 1) ** random()) - 1);
+    const ranks = new Int32Array(Math.max(Math.ceil(2 * MEAN_WORDS * random()), codes.length));
+    for (let at = 0; at < ranks.length; at++) ranks[at] = random() * DRAWS;
+    // In a loop of their own, the look-ups wait for memory together.
+    for (let at = 0; at < ranks.length; at++) ranks[at] = draws[ranks[at]];
+    ranks.set(codes.map((code, place) => 1000 * (place + 1) + code));
+    yield { ranks, codes };
+  }
+}
+
+export function* generatedReports(count: number): Generator<Report> {
+  const words = vocabulary();
+  let id = 0;
+  for (const { ranks, codes } of generated(count))
     yield {
-      id: String(index),
-      text: text.join(' '),
+      id: String(id++),
+      text: Array.from(ranks, (rank) => words[rank]).join(' '),
       identity: BLANK_IDENTITY,
       identifiers: [],
       warnings: [],
       kind: 'original',
-      labels,
+      labels: byField((field) => String(codes[FIELDS.indexOf(field)])),
     };
+}
+
+/** The same reports, as they would be once they were read. */
+export function generatedCorpus(count: number, file: ReturnType<typeof openSpool>): SpooledCorpus {
+  const labels: number[] = [];
+  for (const { ranks, codes } of generated(count)) {
+    file.append(ranks);
+    labels.push(...codes);
   }
+  return {
+    ...file.finish(ascending(PAPER.words, 1), Int32Array.from(labels)),
+    vocabulary: vocabulary(),
+    heads: FIELDS.map((name) => ({ name, classes: range(PAPER.classes[name]).map(String) })),
+  };
 }

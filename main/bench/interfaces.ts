@@ -54,8 +54,9 @@ export async function withServer<Result>(
   data: string,
   options: ScreenOptions,
   use: (url: string) => Promise<Result>,
+  more: readonly string[] = [],
 ): Promise<Result> {
-  const child = spawn(process.execPath, [...hilumCall('serve', options), '--data', data], {
+  const child = spawn(process.execPath, [...hilumCall('serve', options), '--data', data, ...more], {
     stdio: ['ignore', 'pipe', 'ignore'],
   });
   const ended = once(child, 'exit');

@@ -1,138 +1,100 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { availableParallelism, tmpdir } from 'node:os';
+// Coding and training through each interface, on the user's reports and on ten times as many.
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { range } from 'd3-array';
-import type { Report as ProgressReport } from '../../models/engine/progress.ts';
-import { TEXT_RECIPES, TextRecipe } from '../../models/text/recipe.ts';
-import { startNetwork } from '../../models/text/training/start.ts';
-import type { Training } from '../../models/text/training/steps.ts';
 import type { BenchOptions } from '../cli/bench.ts';
-import { showProgress } from '../cli/progress.ts';
+import { note, WrongCall } from '../cli/output.ts';
 import { reportsAt } from '../coding/report-files.ts';
 import type { Report } from '../coding/report.ts';
-import { readTables } from '../coding/tables.ts';
-import { BUNDLED_CODING_PACK, COMMAND } from '../locations.ts';
-import { prepareCorpus, type PreparedCorpus, type Sources } from '../training/reports/corpus.ts';
-import { openSpool } from '../training/reports/spool.ts';
-import { trainOnThreads } from '../training/reports/threads.ts';
-import { generatedReports } from './generated-corpus.ts';
-import { withPeer, type Peer } from './peer.ts';
-import { alternate, timeEach, type Measurement, type Show } from './timing.ts';
+import { withScratch } from '../tuning/packs/upload.ts';
+import { timeCoding } from './coding.ts';
+import { timePaperEpoch } from './paper-epoch.ts';
+import { startPeer, withPeer, type Peer } from './peer.ts';
+import { timeReportTraining } from './report-training.ts';
+import { alternate, type Round, type Show } from './timing.ts';
 
-const REPORTS_A_ROUND = 512;
-
-export async function timeCoding(path: string, model: string): Promise<Measurement> {
-  const start = performance.now();
-  const child = spawn(process.execPath, [COMMAND, 'code', '--json', '--model', model, path], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  let count = 0;
-  createInterface(child.stdout).on('line', () => count++);
-  await once(child, 'close');
-  if (child.exitCode !== 0) throw new Error('hilum code failed on the reports of the benchmark.');
-  const work = `hilum code on ${count} reports, from a cold start`;
-  return { work, unit: 'a second', hilum: (1000 * count) / (performance.now() - start) };
+/** The same work for both sides. Each turn gets a file of reports that neither has seen. */
+interface Row {
+  readonly work: string;
+  readonly count: number;
+  /** Whether the peer too must start first. */
+  readonly cold: boolean;
+  /** What test/bench/coding_peer.py takes. */
+  readonly request: object;
+  readonly plain?: boolean;
+  readonly hilum: (file: string) => Promise<unknown>;
 }
 
-async function withTraining<Result>(
-  reports: Sources['training'],
-  recipe: TextRecipe,
-  use: (training: Training, corpus: PreparedCorpus) => Promise<Result>,
-): Promise<Result> {
-  const folder = await mkdtemp(join(tmpdir(), 'hilum-bench-'));
-  const file = openSpool(join(folder, 'spool'));
-  try {
-    const corpus = await prepareCorpus({ training: reports }, recipe, await readTables(), file);
-    const { vocabulary, heads, examples } = corpus;
-
-    return await use({ ...startNetwork(vocabulary, heads, corpus, recipe), heads, recipe, examples }, corpus);
-  } finally {
-    file.close();
-    await rm(folder, { recursive: true });
-  }
+export interface ReportBench {
+  /** How many reports the user gave. */
+  readonly usual: number;
+  readonly time: (row: Row) => Promise<void>;
 }
 
-/** Both sides train the default model on the same reports, with tables of the whole corpus's size. */
-export function timeTraining(path: string, peer?: Peer): Promise<Measurement> {
-  async function* reports(): AsyncGenerator<Report> {
-    for await (const item of reportsAt(path)) if (!('reason' in item)) yield item;
+/** A longer row has one round. */
+const MOST_REPEATED = 1000;
+
+async function readAll(path: string): Promise<Report[]> {
+  const reports: Report[] = [];
+  for await (const item of reportsAt(path)) if (!('reason' in item)) reports.push(item);
+  if (reports.length === 0) throw new WrongCall(`${path} has no report that Hilum can read.`);
+  return reports;
+}
+
+function benchOn(
+  reports: readonly Report[],
+  out: string,
+  { python, rounds }: BenchOptions,
+  show: Show,
+  peer?: Peer,
+): ReportBench {
+  let copies = 0;
+  function line(index: number): string {
+    const { text, labels } = reports[index % reports.length];
+    return JSON.stringify({ id: String(++copies), text: `${text} ${copies}`, ...labels });
   }
-  return withTraining(
-    reports(),
-    TextRecipe.parse({ epochs: 1, synthetic: 0, terms: 0 }),
-    (training, corpus) => {
-      const { network, heads, recipe } = training;
-      const examples = Math.min(REPORTS_A_ROUND, corpus.examples);
-      const work = {
-        batch: recipe.batch,
-        sizes: {
-          words: network.tables.gates.length,
-          edges: network.tables.edges.length,
-          dimensions: network.dimensions,
-          distance: network.distance,
-          classes: heads.map(({ classes }) => classes.length),
-        },
-        reports: range(examples)
-          .map((index) => corpus.exampleAt(index))
-          .map(({ words, labels }) => ({ words: [...words], labels: Array.from(labels) })),
-      };
-      const options = { threads: availableParallelism(), report: () => undefined };
-      return alternate(
-        'Training FastMPN, for each report',
-        async () =>
-          (await timeEach([0], () => trainOnThreads({ ...training, examples }, corpus.spool, options))).map(
-            (time) => time / examples,
-          ),
-        peer && (() => peer.time(work)),
-      );
-    },
+  const file = join(out, 'reports.jsonl');
+
+  async function time({ work, count, cold, request, plain = true, hilum }: Row): Promise<void> {
+    const ours: Round = async () => {
+      await writeFile(file, range(count).map(line).join('\n'));
+      const start = performance.now();
+      await hilum(file);
+      return [(performance.now() - start) / 1000];
+    };
+    const theirs = (shortcuts: boolean): Round | undefined =>
+      peer &&
+      (async () => {
+        const start = performance.now();
+        const used = cold && python !== undefined ? await startPeer(python, 'coding') : peer;
+        const started = performance.now() - start;
+        const [spent] = await used.time({ ...request, reports: file, out, shortcuts });
+        if (used !== peer) used.stop();
+        return [(started + spent) / 1000];
+      });
+    const long = count > MOST_REPEATED || 'recipe' in request;
+    show(
+      await alternate(work, ours, plain ? theirs(false) : undefined, {
+        shortcuts: theirs(true),
+        rounds: long ? 1 : rounds,
+        warmUp: !cold && !long,
+        unit: 's',
+      }),
+    );
+  }
+  return { usual: reports.length, time };
+}
+
+export async function benchReports(options: BenchOptions, show: Show): Promise<void> {
+  const { python, reports: path, generated = 0, only } = options;
+  if (path === undefined) return timePaperEpoch(generated, options.asText === true, show);
+  const reports = await readAll(path);
+  await withScratch((out) =>
+    withPeer(python, 'coding', 'cpu', async (peer) => {
+      if (peer) note("The plain peer's time is extrapolated from its first four batches.");
+      const bench = benchOn(reports, out, options, show, peer);
+      if (only !== 'training') await timeCoding(bench, options.model);
+      if (only !== 'coding') await timeReportTraining(bench);
+    }),
   );
 }
-
-/** One epoch with the settings of the paper's timings: the sum readout, d = 2, and batches of 512. */
-export function timeLargeCorpus(count: number, report: ProgressReport): Promise<Measurement[]> {
-  const recipe = TextRecipe.parse({
-    ...TEXT_RECIPES.paper,
-    distance: 2,
-    batch: 512,
-    epochs: 1,
-    validationShare: 20 / (count + 20),
-  });
-  function* reports(): Generator<Report> {
-    for (const each of generatedReports(count + 20)) {
-      report({ stage: 'Generating and reading', done: Number(each.id) + 1, total: count + 20 });
-      yield each;
-    }
-  }
-  return withTraining(reports(), recipe, async (training, { spool, examples, vocabulary }) => {
-    const [time] = await timeEach([0], () =>
-      trainOnThreads(training, spool, { threads: availableParallelism(), report }),
-    );
-    return [
-      {
-        work: `One epoch on ${examples} generated reports of ${vocabulary.length} words`,
-        unit: 's',
-        hilum: time / 1000,
-      },
-      {
-        work: 'Peak memory, reading included',
-        unit: 'MB',
-        hilum: (process.resourceUsage().maxRSS * 1024) / 1e6,
-      },
-    ];
-  });
-}
-
-export const benchReports = (
-  { python, reports, generated, model }: BenchOptions,
-  show: Show,
-): Promise<void> =>
-  withPeer(python, 'coding', 'cpu', async (peer) => {
-    if (generated !== undefined) (await timeLargeCorpus(generated, showProgress())).forEach(show);
-    if (reports === undefined) return;
-    show(await timeCoding(reports, model ?? BUNDLED_CODING_PACK));
-    show(await timeTraining(reports, peer));
-  });

@@ -11,7 +11,9 @@ import { print, WrongCall, type CommonOptions } from './output.ts';
 export interface BenchOptions extends CommonOptions {
   readonly model?: string;
   readonly reports?: string;
+  readonly only?: 'coding' | 'training';
   readonly generated?: number;
+  readonly asText?: boolean;
   readonly python?: string;
   readonly files: number;
   readonly rounds: number;

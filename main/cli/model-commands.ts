@@ -126,7 +126,9 @@ export function addModelCommands(program: Command): void {
       wholeNumber(2e6),
     )
     .option('--reports <file>', 'labelled reports to time coding and training on')
+    .addOption(new Option('--only <work>', 'with --reports, one of the two').choices(['coding', 'training']))
     .option('--generated <number>', 'time an epoch on this many generated reports', wholeNumber(5e6))
+    .option('--as-text', 'with --generated, write them as text and read that, which takes minutes')
     .option('--python <path>', 'a Python with torch, timm, pydicom and pillow, to run the peer')
     .option(
       '--files <number>',
@@ -134,12 +136,7 @@ export function addModelCommands(program: Command): void {
       wholeNumber(20_000),
       400,
     )
-    .option(
-      '--rounds <number>',
-      'how many turns each side takes at screening, decoding or RISE',
-      wholeNumber(100, 1),
-      3,
-    )
+    .option('--rounds <number>', 'how many turns each side of a short row takes', wholeNumber(100, 1), 3)
     .addOption(modelOption())
     .addOption(deviceOption())
     .addOption(precisionOption())

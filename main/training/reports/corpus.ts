@@ -7,11 +7,10 @@ import { FIELDS, type Codes } from '../../../models/text/fields.ts';
 import { KINDS, type Head } from '../../../models/text/heads.ts';
 import type { TextRecipe } from '../../../models/text/recipe.ts';
 import { takeCensus } from '../../../models/text/training/census.ts';
-import type { Corpus } from '../../../models/text/training/start.ts';
 import { syntheticReports, termReports } from '../../../models/text/training/synthetic.ts';
 import type { Report } from '../../coding/report.ts';
 import { Refusal } from '../../refusal.ts';
-import { exampleIn, type openSpool, type Spool } from './spool.ts';
+import type { openSpool, SpooledCorpus } from './spool.ts';
 
 /** Validation reports are held in memory, and this many settle a threshold. */
 const MOST_VALIDATION = 20_000;
@@ -19,7 +18,7 @@ const GRADES_PER_SITE = 10;
 
 type Labels = Codes & { readonly kind?: string };
 
-export interface Sources {
+interface Sources {
   readonly training: AsyncIterable<Report> | Iterable<Report>;
   /** Without it, a share of the training patients is set aside. */
   readonly validation?: AsyncIterable<Report>;
@@ -30,10 +29,7 @@ export interface Sources {
   };
 }
 
-export interface PreparedCorpus extends Corpus {
-  readonly spool: Spool;
-  readonly vocabulary: readonly string[];
-  readonly heads: readonly Head[];
+interface PreparedCorpus extends SpooledCorpus {
   readonly gradedSites: readonly string[];
   readonly validation: readonly { text: string; labels: Codes }[];
   readonly patients: number;
@@ -148,14 +144,14 @@ export async function prepareCorpus(
   if (heads.length === 0) throw new Refusal(`No report has a ${recipe.task} to learn.`);
 
   const { vocabulary, finalIds } = census.close(inherited?.vocabulary ?? []);
-  const spool = file.finish(
+  const spooled = file.finish(
     finalIds,
     Int32Array.from(
       labels.flatMap((own) => heads.map(({ name, classes }) => classes.indexOf(own[name] ?? ''))),
     ),
   );
   return {
-    spool,
+    ...spooled,
     vocabulary,
     heads,
     validation,
@@ -167,8 +163,5 @@ export async function prepareCorpus(
     ].sort(),
     patients: patients.size,
     digest: digest.digest('hex'),
-    examples: labels.length,
-    words: spool.starts[labels.length],
-    exampleAt: (index) => exampleIn(spool, index),
   };
 }

@@ -1,6 +1,8 @@
 // A corpus as word IDs in one file, so that memory holds a batch and any thread can read any report.
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
+import type { Head } from '../../../models/text/heads.ts';
 import type { Example } from '../../../models/text/training/gradients.ts';
+import type { Corpus } from '../../../models/text/training/start.ts';
 
 /** Plain data, which can be sent to a thread. Threads share the process's open files. */
 export interface Spool {
@@ -13,11 +15,17 @@ export interface Spool {
   readonly labels: Int32Array;
 }
 
+export interface SpooledCorpus extends Corpus {
+  readonly spool: Spool;
+  readonly vocabulary: readonly string[];
+  readonly heads: readonly Head[];
+}
+
 const BYTES = Int32Array.BYTES_PER_ELEMENT;
 
 export function openSpool(path: string): {
   append(words: Int32Array): void;
-  finish(finalIds: Int32Array, labels: Int32Array): Spool;
+  finish(finalIds: Int32Array, labels: Int32Array): Corpus & { spool: Spool };
   close(): void;
 } {
   const descriptor = openSync(path, 'w+', 0o600);
@@ -28,7 +36,11 @@ export function openSpool(path: string): {
         throw new Error(`The disk that holds ${path} is full.`);
       starts.push(starts[starts.length - 1] + words.length);
     },
-    finish: (finalIds, labels) => ({ descriptor, starts: Float64Array.from(starts), finalIds, labels }),
+    finish(finalIds, labels) {
+      const spool = { descriptor, starts: Float64Array.from(starts), finalIds, labels };
+      const examples = starts.length - 1;
+      return { spool, examples, words: starts[examples], exampleAt: (index) => exampleIn(spool, index) };
+    },
     close: () => closeSync(descriptor),
   };
 }

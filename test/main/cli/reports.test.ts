@@ -185,15 +185,12 @@ describe('hilum train reports', () => {
   });
 });
 
-test('bench measures coding, training and a generated corpus', async () => {
-  const runs = [
-    await hilum('bench', '--json', '--reports', training),
-    await hilum('bench', '--json', '--generated', '600'),
-  ];
-  expect(runs.flatMap(({ lines }) => lines.map(({ unit, hilum }) => [unit, hilum > 0]))).toEqual([
-    ['a second', true],
-    ['ms', true],
+test('bench times an epoch on generated reports, and says that no GPU ran it', async () => {
+  const { lines } = await hilum('bench', '--json', '--generated', '300', '--as-text');
+  expect(lines.map(({ unit, hilum }) => [unit, hilum > 0])).toEqual([
+    ['s', true],
     ['s', true],
     ['MB', true],
   ]);
+  expect(lines[1].work).toMatch(/One epoch on .* CPU cores and no GPU/);
 });
