@@ -1,8 +1,7 @@
 // A corpus of the FastMPN paper's dimensions, made of invented words.
-import { cumsum, range } from 'd3-array';
+import { bisectLeft, cumsum, range } from 'd3-array';
 import { seeded } from '../../models/engine/random.ts';
 import { byField, FIELDS } from '../../models/text/fields.ts';
-import { ascending } from '../../models/text/rows.ts';
 import { BLANK_IDENTITY, type Report } from '../coding/report.ts';
 import type { openSpool, SpooledCorpus } from '../training/reports/spool.ts';
 
@@ -62,9 +61,14 @@ export function generatedCorpus(count: number, file: ReturnType<typeof openSpool
     file.append(ranks);
     labels.push(...codes);
   }
+  const words = vocabulary();
+  const sorted = words.toSorted();
   return {
-    ...file.finish(ascending(PAPER.words, 1), Int32Array.from(labels)),
-    vocabulary: vocabulary(),
+    ...file.finish(
+      Int32Array.from(words, (word) => bisectLeft(sorted, word) + 1),
+      Int32Array.from(labels),
+    ),
+    vocabulary: sorted,
     heads: FIELDS.map((name) => ({ name, classes: range(PAPER.classes[name]).map(String) })),
   };
 }

@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { range } from 'd3-array';
+import { readCodingManifest } from '../../models/packs/coding-pack.ts';
 import { FIELDS, type Coding } from '../../models/text/fields.ts';
 import { startCoder, type Coder } from '../coding/coder.ts';
 import { reportsAt } from '../coding/report-files.ts';
@@ -51,11 +52,11 @@ export async function codeFiles(
   { model, tables, accuracy }: CodeOptions,
   take: (result: Coded, pack: string) => void,
 ): Promise<string> {
-  const starting = range(Math.min(availableParallelism(), MOST_WORKERS)).map(() =>
-    startCoder({ model, tables, target: accuracy }),
+  const { id: packId } = await readCodingManifest(model).catch(blameCall);
+  const coders = range(Math.min(availableParallelism(), MOST_WORKERS)).map(() =>
+    startCoder({ model, tables, target: accuracy }, packId),
   );
-  const coders = await Promise.all(starting).catch(blameCall);
-  const [{ packId }] = coders;
+  coders[0].warm();
   const pending: Promise<Coded[]>[] = [];
   const takeOldest = async (): Promise<void> =>
     (await pending.shift()?.catch(blameCall))?.forEach((result) => take(result, packId));

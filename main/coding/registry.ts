@@ -63,9 +63,8 @@ export async function startRegistry(
     inTurn(async () => {
       const { id, folder: model } = shelf.live('reports');
       if (coder?.packId !== id) {
-        const next = await startCoder({ model, tables: options.tables, target });
         coder?.stop();
-        coder = next;
+        coder = startCoder({ model, tables: options.tables, target }, id);
       }
       return use(coder);
     });

@@ -3,7 +3,7 @@
 // A report touches few rows of the tables, so this is typed-array code and not a trace. The tests hold it
 // against the same equations in TensorFlow.js.
 import { sigmoid } from '../metrics/calibration.ts';
-import { pairValue, type PairTable } from './pairs.ts';
+import { pairValues, type PairTable } from './pairs.ts';
 import { maxOverNodes, sumOverNodes, type Bag, type Maximum } from './readout.ts';
 import type { Architecture } from './recipe.ts';
 import { dotRows } from './rows.ts';
@@ -36,14 +36,16 @@ function connect({ distance, pairs, tables: { gates, edges } }: Network, words: 
   heard.set(words, distance);
   const edgeOf = new Int32Array(words.length * width);
   const factors = new Float32Array(words.length * width);
-  for (let left = 0; left < words.length; left++)
-    for (let gap = 1, right = left + 1; gap <= distance && right < words.length; gap++, right++) {
-      const row = 2 * pairValue(pairs, words[left], words[right]);
+  for (let gap = 1; gap <= distance; gap++) {
+    const listed = pairValues(pairs, words, gap);
+    for (let left = 0, right = gap; right < words.length; left++, right++) {
+      const row = 2 * listed[left];
       // Sign bits say which word has the higher ID, and whether the pair is listed, without a branch.
       const rise = words[right] - words[left];
       edgeOf[left * width + distance + gap] = row + (((0 - row) & (0 - rise)) >>> 31);
       edgeOf[right * width + distance - gap] = row + (((0 - row) & rise) >>> 31);
     }
+  }
   for (let n = 0; n < words.length; n++) {
     const kept = sigmoid(gates[words[n]]);
     for (let j = Math.max(distance - n, 0); j < Math.min(width, words.length + distance - n); j++)

@@ -9,18 +9,30 @@ const SLOT = 3;
 export const pairTable = (pairs: number): PairTable =>
   new Int32Array(new SharedArrayBuffer(4 * SLOT * 2 ** Math.ceil(Math.log2(1.5 * pairs + 2))));
 
+/** Where the search for a pair starts, whichever word comes first. */
+function firstPlace(table: PairTable, a: number, b: number): number {
+  const mixed = Math.imul(Math.imul(a + b, 0x9e3779b1) ^ Math.imul(a, b), 0x85ebca6b);
+  return ((mixed ^ (mixed >>> 15)) & (((table.length / SLOT) | 0) - 1)) * SLOT + 2;
+}
+
 /** Where the pair's value is, or would go. */
 function place(table: PairTable, a: number, b: number): number {
-  // Math.min and Math.max would branch, each way half the time.
-  const swap = (a ^ b) & ((b - a) >> 31);
-  const low = a ^ swap;
-  const high = b ^ swap;
-  const mask = ((table.length / SLOT) | 0) - 1;
-  const mixed = Math.imul(Math.imul(low, 0x9e3779b1) ^ high, 0x85ebca6b);
-  for (let slot = (mixed ^ (mixed >>> 15)) & mask; ; slot = (slot + 1) & mask) {
-    const at = slot * SLOT;
-    if (((table[at] ^ low) | (table[at + 1] ^ high)) === 0 || table[at + 2] === 0) return at + 2;
-  }
+  // Math.min would branch, each way half the time.
+  const low = a ^ ((a ^ b) & ((b - a) >> 31));
+  let at = firstPlace(table, a, b);
+  while (((table[at - 2] ^ low) | (table[at - 1] ^ (a + b - low))) !== 0 && table[at] !== 0)
+    at = at + SLOT < table.length ? at + SLOT : 2;
+  return at;
+}
+
+/** The value of each word with the one `gap` after it. */
+export function pairValues(table: PairTable, words: Int32Array, gap: number): Int32Array {
+  const values = new Int32Array(Math.max(words.length - gap, 0));
+  // This loop has no branch, so its look-ups wait for memory together.
+  for (let n = 0; n < values.length; n++) values[n] = table[firstPlace(table, words[n], words[n + gap])];
+  for (let n = 0; n < values.length; n++)
+    if (values[n] !== 0) values[n] = pairValue(table, words[n], words[n + gap]);
+  return values;
 }
 
 export const pairValue = (table: PairTable, a: number, b: number): number => table[place(table, a, b)];

@@ -2,23 +2,23 @@
 import type { Random } from '../../engine/random.ts';
 import { forward, logitsOf, softmax, type Network, type Pass } from '../fastmpn.ts';
 import { addRows } from '../rows.ts';
-import { Cells, OuterProducts } from './sparse.ts';
+import { Cells, OuterProducts, Scalars } from './sparse.ts';
 
 export interface Gradients {
   /** Under the max readout, only a winning node's words have a gradient, and only where it won. */
   readonly embeddings: Cells | OuterProducts;
-  readonly gates: Cells;
-  readonly edges: Cells;
+  readonly gates: Scalars;
+  readonly edges: Scalars;
   readonly heads: OuterProducts;
-  readonly biases: Cells;
+  readonly biases: Scalars;
 }
 
 export const gradientsFor = ({ tables, dimensions, readout }: Network): Gradients => ({
   embeddings: new (readout === 'max' ? Cells : OuterProducts)(tables.embeddings, dimensions),
-  gates: new Cells(tables.gates, 1),
-  edges: new Cells(tables.edges, 1),
+  gates: new Scalars(tables.gates),
+  edges: new Scalars(tables.edges),
   heads: new OuterProducts(tables.heads, dimensions),
-  biases: new Cells(tables.biases, 1),
+  biases: new Scalars(tables.biases),
 });
 
 function backward(
@@ -35,10 +35,10 @@ function backward(
     let toGate = slopes[own];
     for (let term = own - distance; term <= own + distance; term++) {
       if (term === own || slopes[term] === 0) continue;
-      edges.add(edgeOf[term], 0, slopes[term] * (1 - kept));
+      edges.add(edgeOf[term], slopes[term] * (1 - kept));
       toGate -= slopes[term] * tables.edges[edgeOf[term]];
     }
-    if (toGate !== 0) gates.add(heard[n + distance], 0, toGate * kept * (1 - kept));
+    if (toGate !== 0) gates.add(heard[n + distance], toGate * kept * (1 - kept));
   }
 
   if ('weights' in readout && embeddings instanceof OuterProducts)
@@ -96,7 +96,7 @@ export function accumulate(
     for (let index = 0; index < rows.length; index++) {
       const error = probabilities[index] - (index === labels[head] ? 1 : 0);
       if (Math.abs(error) < NEGLIGIBLE) continue;
-      gradients.biases.add(rows[index], 0, error);
+      gradients.biases.add(rows[index], error);
       wrong[count] = rows[index];
       errors[count++] = error;
     }

@@ -1,10 +1,19 @@
 // A batch's gradient for one table, which is zero in most rows.
 import { addRows, ascending } from '../rows.ts';
 
+/** `scale` times the `values` from `at` on. */
+export interface RowGradient {
+  readonly values: Float32Array;
+  readonly at: number;
+  readonly scale: number;
+}
+
+type Visit = (row: number, gradient: RowGradient) => void;
+
 export interface SparseGradient {
   readonly width: number;
-  /** Shows `visit` each row that was touched, whose gradient starts at `values[at]`, and forgets them all. */
-  drain(visit: (row: number, values: Float32Array, at: number) => void): void;
+  /** Shows `visit` each row that was touched, and forgets them all. */
+  drain(visit: Visit): void;
 }
 
 /** `array` if it has `length` places, and otherwise a longer copy. */
@@ -15,7 +24,38 @@ function withRoom<Numbers extends Float32Array | Int32Array>(array: Numbers, len
   return longer;
 }
 
-/** Gathered one number at a time. */
+/** For a table with one number in a row. */
+export class Scalars implements SparseGradient {
+  readonly width = 1;
+  readonly #values: Float32Array;
+  readonly #touched: Uint8Array;
+  readonly #rows: Int32Array;
+  #count = 0;
+
+  constructor({ length }: Float32Array) {
+    this.#values = new Float32Array(length);
+    this.#touched = new Uint8Array(length);
+    this.#rows = new Int32Array(length + 1);
+  }
+
+  add(row: number, amount: number): void {
+    // With no branch, which would be guessed wrongly and then wait for memory.
+    this.#rows[this.#count] = row;
+    this.#count += 1 - this.#touched[row];
+    this.#touched[row] = 1;
+    this.#values[row] += amount;
+  }
+
+  drain(visit: Visit): void {
+    for (const row of this.#rows.subarray(0, this.#count)) {
+      visit(row, { values: this.#values, at: row, scale: 1 });
+      this.#values[row] = this.#touched[row] = 0;
+    }
+    this.#count = 0;
+  }
+}
+
+/** For wide rows, gathered one number at a time. */
 export class Cells implements SparseGradient {
   readonly width: number;
   readonly #rows: number[] = [];
@@ -35,9 +75,9 @@ export class Cells implements SparseGradient {
     this.#values[this.#places[row] + column] += amount;
   }
 
-  drain(visit: Parameters<SparseGradient['drain']>[0]): void {
+  drain(visit: Visit): void {
     for (const row of this.#rows) {
-      visit(row, this.#values, this.#places[row]);
+      visit(row, { values: this.#values, at: this.#places[row], scale: 1 });
       this.#places[row] = -1;
     }
     this.#values.fill(0, 0, this.#rows.length * this.width);
@@ -84,7 +124,7 @@ export class OuterProducts implements SparseGradient {
     }
   }
 
-  drain(visit: Parameters<SparseGradient['drain']>[0]): void {
+  drain(visit: Visit): void {
     const { width } = this;
     const block = {
       table: this.#vectors,
@@ -93,14 +133,18 @@ export class OuterProducts implements SparseGradient {
       columns: ascending(width),
     };
     const [weights, sums] = [new Float32Array(this.#reports), new Float32Array(width)];
-    for (const row of this.#rows) {
+    // In the table's order, which is the quickest way through memory.
+    for (const row of new Int32Array(this.#rows).sort()) {
       let count = 0;
       for (let term = this.#latest[row]; term >= 0; term = this.#before[term]) {
         block.rows[count] = this.#reportOf[term];
         weights[count++] = this.#weightOf[term];
       }
-      addRows(block, weights, sums.fill(0), count);
-      visit(row, sums, 0);
+      if (count === 1) visit(row, { values: this.#vectors, at: block.rows[0] * width, scale: weights[0] });
+      else {
+        addRows(block, weights, sums.fill(0), count);
+        visit(row, { values: sums, at: 0, scale: 1 });
+      }
       this.#latest[row] = -1;
     }
     this.#vectors.fill(0, 0, this.#reports * width);

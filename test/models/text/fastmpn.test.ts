@@ -6,7 +6,14 @@ import * as tf from '../../../models/engine/tf.ts';
 import { f1Scores } from '../../../models/metrics/f1.ts';
 import { TABLES } from '../../../models/text/fastmpn.ts';
 import { headRows } from '../../../models/text/heads.ts';
-import { addToPair, numberPairs, pairsIn, pairTable, pairValue } from '../../../models/text/pairs.ts';
+import {
+  addToPair,
+  numberPairs,
+  pairsIn,
+  pairTable,
+  pairValue,
+  pairValues,
+} from '../../../models/text/pairs.ts';
 import { missesOf, thresholdFor } from '../../../models/text/review.ts';
 import { numbererOf, spansOf, wordsOf } from '../../../models/text/tokens.ts';
 import { applyAdam } from '../../../models/text/training/adam.ts';
@@ -101,7 +108,12 @@ const networkOf = (tables, distance, readout) => ({
 function drained(gradient, { length }) {
   const dense = new Float32Array(length);
   const { width } = gradient;
-  gradient.drain((row, values, at) => dense.set(values.subarray(at, at + width), row * width));
+  gradient.drain((row, { values, at, scale }) =>
+    dense.set(
+      values.slice(at, at + width).map((value) => scale * value),
+      row * width,
+    ),
+  );
   return dense;
 }
 
@@ -188,6 +200,9 @@ test('a pair table counts as a Map does, whichever word comes first', () =>
         counts,
       );
       expect(pairValue(table, 3, 2)).toBe(counts.get('2,3') ?? 0);
+      expect([...pairValues(table, Int32Array.of(0, 5, 0, 1), 2)]).toEqual(
+        ['0,0', '1,5'].map((key) => counts.get(key) ?? 0),
+      );
     }),
   ));
 
