@@ -11,7 +11,7 @@ import { costOf, untilScreened, withServer } from './interfaces.ts';
 import type { ReportBench } from './reports.ts';
 import { browserStarter, openPage } from './stopwatch.ts';
 
-const POLL_MILLISECONDS = { one: 1, many: 25 };
+const POLL_MILLISECONDS = { one: 1, many: 25, window: 10 };
 
 /** Lends a server of its own, once it has nothing to do. */
 export const withRegistry = (pack: string, use: (api: Client, url: string) => Promise<void>): Promise<void> =>
@@ -42,12 +42,11 @@ async function importByApi(api: Client, file: string): Promise<void> {
 /** Until the queue shows `total` reports, and none that waits. */
 async function importByWindow(page: Page, file: string, total: number): Promise<void> {
   await page.getByLabel('Files to import').last().setInputFiles(file);
-  await page.waitForFunction(
-    `((text) => text.includes('${total.toLocaleString('en')} report') && !/waiting to be coded/i.test(text))(
-      document.querySelector('nav[aria-label="Queue"]').textContent)`,
-    null,
-    { timeout: 0 },
-  );
+  await page.evaluate(`new Promise(function look(resolve) {
+    const text = document.querySelector('nav[aria-label="Queue"]').textContent;
+    if (text.includes('${total.toLocaleString('en')} report') && !/waiting to be coded/i.test(text)) resolve();
+    else setTimeout(look, ${POLL_MILLISECONDS.window}, resolve);
+  })`);
 }
 
 export async function timeCoding({ usual, time }: ReportBench, pack = BUNDLED_CODING_PACK): Promise<void> {

@@ -1,5 +1,6 @@
 // A report's road: bytes → store → queue → worker → store → event → registrar.
 import { setImmediate as breathe } from 'node:timers/promises';
+import { range } from 'd3-array';
 import pLimit from 'p-limit';
 import { sha256 } from '../../models/packs/folder.ts';
 import { DEFAULT_TARGET, type Evidence, type Field } from '../../models/text/fields.ts';
@@ -18,6 +19,8 @@ import { readTables, type Tables } from './tables.ts';
 
 /** Reports go to the store, and to the model, this many at a time. */
 const BATCH = 50;
+/** The worker codes the next of these while one is stored. */
+const BATCHES_AHEAD = 3;
 
 export interface CodingSettings {
   readonly tables?: string;
@@ -70,10 +73,15 @@ export async function startRegistry(
     });
 
   const queue = workThrough(options, async () => {
-    const jobs = await nextReportJobs(db, BATCH);
+    const jobs = await nextReportJobs(db, BATCHES_AHEAD * BATCH);
     if (jobs.length === 0) return false;
-    const texts = jobs.map(({ text }) => text);
-    await withCoder(async (ready) => finishReportJobs(db, ready.packId, jobs, await ready.code(texts)));
+    await withCoder(async (ready) => {
+      const batches = range(0, jobs.length, BATCH).map((first) => jobs.slice(first, first + BATCH));
+      const coded = batches.map((batch) => ready.code(batch.map(({ text }) => text)));
+      void Promise.allSettled(coded); // A failure is met when its turn comes.
+      for (const [index, batch] of batches.entries())
+        await finishReportJobs(db, ready.packId, batch, await coded[index]);
+    });
     return true;
   });
 

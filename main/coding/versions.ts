@@ -7,8 +7,8 @@ type Sent = Pick<Report, 'kind' | 'text' | 'identity'>;
 
 const ITEMS = Object.keys(BLANK_IDENTITY) as (keyof Identity)[];
 
-/** Interfaces wrap lines anew, so spacing is no difference. */
-const squeezed = (text: string): string => text.replace(/\s+/g, ' ').trim();
+/** Interfaces wrap lines anew, so spacing is no difference. A lone space, the usual case, is left as it is. */
+const squeezed = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 const folded = (text: string): string => squeezed(text).toUpperCase();
 
 /** Versions of one report have one key. A number with no patient could be anyone's, so the text must agree too. */
@@ -60,6 +60,7 @@ export function currentParts<Version extends Sent>(versions: readonly Version[])
 /** The current parts, less any that another repeats. */
 export function currentText(versions: readonly Sent[]): string {
   const parts = currentParts(versions);
+  if (parts.length === 1) return parts[0].text;
   const texts = parts.map(({ text }) => squeezed(text));
   return parts
     .filter((_, i) => !texts.some((text, j) => (text === texts[i] ? j < i : text.includes(texts[i]))))
