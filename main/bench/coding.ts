@@ -21,7 +21,7 @@ export const withRegistry = (pack: string, use: (api: Client, url: string) => Pr
       { model: BUNDLED_PACK, device: 'cpu' },
       async (url) => {
         const api = await clientOf(data);
-        await untilScreened(api, 50);
+        await untilScreened(api);
         await use(api, url);
       },
       ['--coding-model', pack],

@@ -10,7 +10,7 @@ import { costOf } from './interfaces.ts';
 import type { ReportBench } from './reports.ts';
 
 /** Whatever the corpus, a run takes about this many reports' steps, or the recipe's own epochs if they are fewer. */
-const MOST_PASSES = 35_000;
+const MOST_PASSES = 20_000;
 /** A registry's first fine-tuning. */
 const CONFIRMED = 300;
 /** Fine-tuning keeps two patients in five for calibration and the comparison. */

@@ -91,7 +91,7 @@ export async function benchReports(options: BenchOptions, show: Show): Promise<v
   const reports = await readAll(path);
   await withScratch((out) =>
     withPeer(python, 'coding', 'cpu', async (peer) => {
-      if (peer) note("The plain peer's time is extrapolated from its first four batches.");
+      if (peer) note("The plain peer's time is extrapolated from its first three batches.");
       const bench = benchOn(reports, out, options, show, peer);
       if (only !== 'training') await timeCoding(bench, options.model);
       if (only !== 'coding') await timeReportTraining(bench);

@@ -23,7 +23,7 @@ from torch import nn
 FIELDS = ["site", "subsite", "laterality", "histology", "behavior", "grade"]
 TOKEN = re.compile(r"[a-z][0-9](?![0-9])|[^\W\d_]+|[0-9]+")
 CODING_BATCH = 32
-PLAIN_BATCHES = 4
+PLAIN_BATCHES = 3
 
 
 def word_of(token):
