@@ -1,56 +1,101 @@
 import { range } from 'd3-array';
-import { architectureOf, ARCHITECTURE_NAMES, ARCHITECTURES } from '../../models/cxr/architectures/table.ts';
+import {
+  ARCHITECTURE_NAMES,
+  ARCHITECTURES,
+  greyStem,
+  type Trunk,
+} from '../../models/cxr/architectures/table.ts';
 import { untrainedWeights } from '../../models/cxr/architectures/untrained.ts';
-import { layers } from '../../models/cxr/layers.ts';
-import { mapValues, type Arrays } from '../../models/engine/arrays.ts';
-import { chooseDevice, type DeviceRequest } from '../../models/engine/device.ts';
-import { compile, constant, type Device } from '../../models/engine/program.ts';
-import * as tf from '../../models/engine/tf.ts';
-import { blameCall, noteDevice } from '../cli/output.ts';
+import { calibrateTrunk } from '../../models/cxr/eight-bit/calibrate.ts';
+import { testPattern } from '../../models/cxr/eight-bit/pass.ts';
+import { compileTrunks } from '../../models/cxr/passes.ts';
+import type { PrecisionRequest } from '../../models/cxr/precision.ts';
+import type { Preprocessing } from '../../models/cxr/recipe.ts';
+import { objectionTo } from '../../models/cxr/screener.ts';
+import { row } from '../../models/engine/arrays.ts';
+import { chooseDevice } from '../../models/engine/device.ts';
+import type { Device } from '../../models/engine/program.ts';
+import { readPack } from '../../models/packs/pack.ts';
+import { blameCall, noteDevice, type CommonOptions } from '../cli/output.ts';
+import { BUNDLED_PACK } from '../locations.ts';
 import { noise, timmName } from './network-inputs.ts';
 import { withPeer, type Peer } from './peer.ts';
 import { timeStep } from './step.ts';
-import { alternate, timeEach, type Measurement } from './timing.ts';
+import { alternate, timeEach, type Round, type Show } from './timing.ts';
 
-const PASSES = 20;
+const PASSES = 12;
+const ROUNDS = 5;
 
-/** With three channels, as the peer's has, although a pack's own first layer takes one. */
-async function timePass(trunk: Arrays, device: Device, peer?: Peer): Promise<Measurement> {
-  const name = architectureOf(trunk);
-  if (!name) throw new Error('These weights are of no architecture that Hilum knows.');
-  const architecture = ARCHITECTURES[name];
-  const first = `${architecture.stem[0]}.weight`;
-  const weights = { ...trunk, [first]: noise(trunk[first].shape.with(1, 3), -0.1, 0.1) };
-  const image = noise([1, 320, 320, 3], -2, 2);
-  const program = await compile(
-    (inputs) => ({
-      features: tf.mean(
-        architecture.network(layers(mapValues(weights, constant)), inputs.image as tf.Tensor4D),
-        [1, 2],
-      ),
-    }),
-    { image: image.shape },
-    device,
-  );
-  return alternate(
-    `One ${architecture.title} pass, 320 × 320`,
-    () => timeEach(range(PASSES), () => program.run({ image })),
-    peer && (() => peer.time({ pass: PASSES, model: timmName(architecture) })),
-  ).finally(() => program.release());
+interface Subject {
+  readonly trunk: Trunk;
+  readonly preprocessing: Preprocessing;
+  /** Any reason to keep it in float32. */
+  readonly objection?: string;
+  readonly remark?: string;
 }
 
-/** A pass and a training step of each architecture. The weights are random, which changes no timing. */
-export async function benchNetworks(
-  options: { readonly device: DeviceRequest; readonly python?: string },
-  show: (measurement: Measurement) => void,
+/** The pass that screening makes, and the same in float32. The plain peer takes three channels, as timm's do. */
+async function timePasses(
+  { trunk, preprocessing, objection, remark = '' }: Subject,
+  device: Device,
+  show: Show,
+  peer?: Peer,
 ): Promise<void> {
-  const choice = await chooseDevice(options.device).catch(blameCall);
+  const architecture = ARCHITECTURES[trunk.architecture];
+  const { size } = preprocessing;
+  const image = row(testPattern(preprocessing), 0);
+  const theirs = (channels: number): Round | undefined =>
+    peer && (() => peer.time({ pass: PASSES, model: timmName(architecture), channels, size }));
+  for (const reason of [objection, 'it is timed too']) {
+    const passes = await compileTrunks([trunk], preprocessing, device, () => reason);
+    const bytes = passes.choice.precision === 'int8';
+    show(
+      await alternate(
+        `One ${architecture.title} pass, ${size} × ${size}, in ${bytes ? `8 bits${remark}` : 'float32'}`,
+        () => timeEach(range(PASSES), () => passes.run(image, { guarded: false })),
+        theirs(3),
+        { shortcuts: theirs(1), rounds: ROUNDS },
+      ).finally(() => passes.release()),
+    );
+    if (!bytes) return;
+  }
+}
+
+/** Random weights change no timing, but they cannot show whether a trained network would be allowed 8 bits. */
+async function untrained({ architecture, weights }: Trunk, precision?: PrecisionRequest): Promise<Subject> {
+  const own = ARCHITECTURES[architecture];
+  const preprocessing = { size: 320, views: 'pooled' } as const;
+  const trunk = { architecture, weights: { ...weights, ...greyStem(own, weights) } };
+  if (!own.gainsByBytes || precision === 'float32') return { trunk, preprocessing };
+  const square = Uint8Array.from(noise([320, 320], 0, 255).data);
+  const squares = range(16).map((turn) => square.map((_, i) => square[(i + 997 * turn) % square.length]));
+  const eightBit = await calibrateTrunk(trunk, preprocessing, squares, () => true);
+  return { trunk: { ...trunk, eightBit }, preprocessing, remark: ' with random weights, unchecked' };
+}
+
+/** A pass and a training step of each architecture. A pass is the pack's own where it has that architecture. */
+export async function benchNetworks(
+  options: CommonOptions & { readonly model?: string; readonly python?: string },
+  show: Show,
+): Promise<void> {
+  const { model = BUNDLED_PACK, precision } = options;
+  const [pack, choice] = await Promise.all([readPack(model), chooseDevice(options.device)]).catch(blameCall);
+  const { device } = choice;
   noteDevice(choice);
-  await withPeer(options.python, 'networks', choice.device, async (peer) => {
-    for (const name of ARCHITECTURE_NAMES) {
-      const weights = untrainedWeights(name);
-      show(await timePass(weights, choice.device, peer));
-      show(await timeStep(name, weights, choice.device, peer));
+  await withPeer(options.python, 'networks', device, async (peer) => {
+    for (const architecture of ARCHITECTURE_NAMES) {
+      const weights = untrainedWeights(architecture);
+      const index = pack.trunks.findIndex((trunk) => trunk.architecture === architecture);
+      const subject =
+        index < 0
+          ? await untrained({ architecture, weights }, device === 'cpu' ? precision : 'float32')
+          : {
+              trunk: pack.trunks[index],
+              preprocessing: pack.manifest.preprocessing,
+              objection: objectionTo(pack, index, precision),
+            };
+      await timePasses(subject, device, show, peer);
+      show(await timeStep(architecture, weights, device, peer));
     }
   });
 }

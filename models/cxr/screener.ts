@@ -91,19 +91,23 @@ export type Ensemble = (
   guard?: Guard,
 ) => Promise<{ readonly scores: Scores; readonly pass: Pass }>;
 
+/** Any reason, short of the machine, to keep one of a pack's trunks in float32. */
+export function objectionTo(pack: Pack, trunk: number, precision?: PrecisionRequest): string | undefined {
+  if (precision === 'float32') return ASKED;
+  const errors = pack.trunks[trunk].eightBit?.errors;
+  return errors && !(expectedGap(pack, trunk, errors) <= LARGEST_GAP)
+    ? `8 bits could move this pack's scores by more than ${LARGEST_GAP} in logit`
+    : undefined;
+}
+
 export async function createEnsemble(
   pack: Pack,
   device: Device,
   precision: PrecisionRequest = 'auto',
 ): Promise<Ensemble & { readonly choice: PrecisionChoice }> {
-  function objection(trunk: number): string | undefined {
-    if (precision === 'float32') return ASKED;
-    const errors = pack.trunks[trunk].eightBit?.errors;
-    return errors && !(expectedGap(pack, trunk, errors) <= LARGEST_GAP)
-      ? `8 bits could move this pack's scores by more than ${LARGEST_GAP} in logit`
-      : undefined;
-  }
-  const trunks = await compileTrunks(pack.trunks, pack.manifest.preprocessing, device, objection);
+  const trunks = await compileTrunks(pack.trunks, pack.manifest.preprocessing, device, (trunk) =>
+    objectionTo(pack, trunk, precision),
+  );
   const decide = await createDecider(pack);
   const ensemble: Ensemble = async (image, guard) => {
     const pass = await trunks.run(image, guard);

@@ -9,17 +9,18 @@ import timm
 import torch
 from rounds import DEVICE, serve, start_torch, timed
 
-SIZE, CROP = 320, 288
+CROP = 288
 
 
 def noise(*shape):
     return torch.randn(*shape, device=DEVICE).contiguous(memory_format=torch.channels_last)
 
 
-@lru_cache(maxsize=1)
-def one_pass(name):
-    model = timm.create_model(name, num_classes=0).eval().to(DEVICE, memory_format=torch.channels_last)
-    image = noise(1, 3, SIZE, SIZE)
+@lru_cache(maxsize=2)
+def one_pass(name, channels, size):
+    model = timm.create_model(name, num_classes=0, in_chans=channels)
+    model.eval().to(DEVICE, memory_format=torch.channels_last)
+    image = noise(1, channels, size, size)
     return torch.inference_mode()(lambda: model(image))
 
 
@@ -42,7 +43,8 @@ def training_step(name, batch, *frozen):
 
 def answer(request):
     if "pass" in request:
-        return [timed(one_pass(request["model"])) for _ in range(request["pass"])]
+        run = one_pass(request["model"], request["channels"], request["size"])
+        return [timed(run) for _ in range(request["pass"])]
     step = training_step(request["model"], request["batch"], *request["frozen"])
     return [timed(step) for _ in range(request["steps"])]
 

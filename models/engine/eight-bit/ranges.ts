@@ -9,7 +9,7 @@ import { convolutionsOf, workOf } from './convolutions.ts';
 const REDUCTIONS = { low: 'ReduceMin', high: 'ReduceMax', mean: 'ReduceMean' };
 
 /** A range ends this far above the mean of the inputs' peaks. Their maximum would follow one odd input. */
-const DEVIATIONS = 5;
+const DEVIATIONS = 4;
 
 const beyond = (peaks: readonly number[]): number =>
   Math.max((mean(peaks) ?? 0) + DEVIATIONS * (deviation(peaks) ?? 0), 0);
