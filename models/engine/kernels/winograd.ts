@@ -1,7 +1,6 @@
 // 3 × 3 convolutions by minimal filtering (Lavin and Gray, 2016): Y = Aᵀ[(G g Gᵀ) ⊙ (Bᵀ d B)]A. A tile of 4 × 4
 // outputs takes 36 products where the sum takes 144. Both gradients reuse the forward pass's transforms.
-import { cross, least, range } from 'd3-array';
-import { inverse, Matrix } from 'ml-matrix';
+import { cross, least, range, transpose } from 'd3-array';
 import type { Shape } from '../arrays.ts';
 import type { Graph } from '../graph.ts';
 import { dense, reshape, type Value } from '../layout.ts';
@@ -20,18 +19,37 @@ export const suitsWinograd = ({ window, strides }: Sweep): boolean =>
 const tileFor = ({ output: [, height, width] }: Sweep): number =>
   least([2, 3, 4], (tile) => Math.ceil(height / tile) * Math.ceil(width / tile) * (tile + 2) ** 2) ?? 4;
 
+type Matrix = number[][];
+
 /** Takes a polynomial of `terms` coefficients to its values at the tile's points. */
-const evaluation = (tile: number, terms: number): Matrix =>
-  new Matrix([
-    ...POINTS.slice(0, tile + 1).map((point) => range(terms).map((power) => point ** power)),
-    range(terms).map((power) => Number(power === terms - 1)),
-  ]);
+const evaluation = (tile: number, terms: number): Matrix => [
+  ...POINTS.slice(0, tile + 1).map((point) => range(terms).map((power) => point ** power)),
+  range(terms).map((power) => Number(power === terms - 1)),
+];
+
+/** The coefficients of the product of x − root, from the lowest power. */
+const withRoots = (roots: readonly number[]): number[] =>
+  roots.reduce(
+    (terms, root) => [...terms, 0].map((term, power) => (terms[power - 1] ?? 0) - root * term),
+    [1],
+  );
+
+/** Bᵀ. Each row is Lagrange's polynomial for a point: 1 there, and 0 at the others. */
+function interpolation(tile: number): Matrix {
+  const points = POINTS.slice(0, tile + 1);
+  const finite = points.map((point) => {
+    const others = points.filter((other) => other !== point);
+    const height = others.reduce((product, other) => product * (point - other), 1);
+    return [...withRoots(others).map((term) => term / height), 0];
+  });
+  return [...finite, withRoots(points)];
+}
 
 /** Applies `matrix` down and across the squares that lie along the first axis of `x`. */
 function transform(graph: Graph, matrix: Matrix, x: Value): Value {
-  const both = matrix.kroneckerProduct(matrix);
-  const shape = [both.rows, both.columns];
-  return matMul(graph, dense(graph.table(shape, both.to1DArray()), shape), x);
+  const both = cross(matrix, matrix, (down, across) => cross(down, across, (a, b) => a * b));
+  const shape = [both.length, both[0].length];
+  return matMul(graph, dense(graph.table(shape, both.flat()), shape), x);
 }
 
 /** How tiles lie over `output`, and over the image that it is made from. */
@@ -50,7 +68,7 @@ const tilesOf = ({ tile, output }: Tiling): [number, number][] =>
 function cut(graph: Graph, x: Value, tiling: Tiling, matrix: Matrix): Value {
   const { tile, before, turned } = tiling;
   const [batch, , , channels] = x.shape;
-  const [square, tiles] = [grid(matrix.columns, matrix.columns), tilesOf(tiling)];
+  const [square, tiles] = [grid(matrix[0].length, matrix[0].length), tilesOf(tiling)];
   const places = cross(turned ? square.toReversed() : square, tiles, ([down, across], [row, column]) =>
     pixelAt(x.shape, row * tile + down - before[0], column * tile + across - before[1]),
   );
@@ -59,14 +77,14 @@ function cut(graph: Graph, x: Value, tiling: Tiling, matrix: Matrix): Value {
     tiles.length * batch * channels,
   ]);
   return reshape(graph, transform(graph, matrix, squares), [
-    matrix.rows ** 2,
+    matrix.length ** 2,
     tiles.length * batch,
     channels,
   ]);
 }
 
 const inputPoints = (graph: Graph, x: Value, tiling: Tiling): Value =>
-  cut(graph, x, tiling, inverse(evaluation(tiling.tile, tiling.tile + 2)).transpose());
+  cut(graph, x, tiling, interpolation(tiling.tile));
 
 /** [point, input, output] */
 function filterPoints(graph: Graph, filter: Value, tile: number): Value {
@@ -80,7 +98,7 @@ function assemble(graph: Graph, products: Value, tiling: Tiling): Value {
   const [batch, height, width, channels] = output;
   const tiles = tilesOf(tiling).length;
   const points = reshape(graph, products, [products.shape[0], tiles * batch * channels]);
-  const squares = transform(graph, evaluation(tile, tile).transpose(), points);
+  const squares = transform(graph, transpose(evaluation(tile, tile)), points);
   const places = grid(height, width).map(([y, x]) => {
     const within = (y % tile) * tile + (x % tile);
     const which = Math.floor(y / tile) * Math.ceil(width / tile) + Math.floor(x / tile);
@@ -122,7 +140,7 @@ export function winograd(graph: Graph, sweep: Sweep, depthwise: boolean): Convol
       const [count, inputs, outputs] = points.shape;
       const squares = transform(
         graph,
-        evaluation(tile, 3).transpose(),
+        transpose(evaluation(tile, 3)),
         reshape(graph, points, [count, inputs * outputs]),
       );
       return reshape(graph, squares, [3, 3, inputs, outputs]);
