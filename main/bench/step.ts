@@ -15,7 +15,6 @@ import type { Peer } from './peer.ts';
 import { alternate, timeEach, type Measurement } from './timing.ts';
 
 const STEPS = 2;
-const BATCH = 8;
 const FINDINGS = 14;
 const RATE = 1e-4;
 
@@ -23,13 +22,14 @@ const RATE = 1e-4;
 export async function timeStep(
   name: ArchitectureName,
   weights: Arrays,
+  size: number,
   device: Device,
   peer?: Peer,
 ): Promise<Measurement> {
   const architecture = ARCHITECTURES[name];
   const stem = greyStem(architecture, weights);
   const learning = (layer: string): boolean => !among(architecture.stem)(layer);
-  const batch = { images: noise([BATCH, 288, 288, 1], -2, 2), labels: noise([BATCH, FINDINGS], 0, 1) };
+  const batch = { images: noise([size, 288, 288, 1], -2, 2), labels: noise([size, FINDINGS], 0, 1) };
   const objective: Objective<keyof typeof batch> = {
     batchShapes: mapValues(batch, ({ shape }) => shape),
     decay: 0.01,
@@ -53,10 +53,10 @@ export async function timeStep(
     device,
   );
   return alternate(
-    `One ${architecture.title} training step, ${BATCH} images of 288 × 288`,
+    `One ${architecture.title} training step, ${size} images of 288 × 288`,
     (round) => timeEach(range(STEPS), (step) => optimiser.step(batch, round * STEPS + step, RATE)),
     peer &&
       (() =>
-        peer.time({ steps: STEPS, model: timmName(architecture), batch: BATCH, frozen: architecture.stem })),
+        peer.time({ steps: STEPS, model: timmName(architecture), batch: size, frozen: architecture.stem })),
   ).finally(() => optimiser.release());
 }

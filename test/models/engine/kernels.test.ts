@@ -214,11 +214,16 @@ describe('a traced kernel and its gradient agree with eager TensorFlow.js', () =
     expectTraceAgrees(({ x }) => ({ y: op(tf.transpose(x, [2, 0, 1, 3])) }), { x: noise([7, 6, 2, 3], 1) }),
   );
 
-  test('conv2d, with a filter large enough for one product over the batch', () =>
-    expectTraceAgrees(
-      ({ x, filter }) => ({ gradient: tf.grad((w) => tf.square(tf.conv2d(x, w, 2, 1)))(filter) }),
-      { x: noise([2, 3, 4, 128], 1), filter: noise([3, 3, 128, 256], 2, -0.05, 0.05) },
-    ));
+  test.each([1, 2])(
+    'conv2d at stride %d, on so many pixels that the filter gradient is summed in parts',
+    (stride) =>
+      expectTraceAgrees(
+        ({ x, filter }) => ({
+          gradient: tf.grad((w) => tf.mean(tf.square(tf.conv2d(x, w, stride, 1))))(filter),
+        }),
+        { x: noise([3, 80, 76, 2], 1), filter: noise([3, 3, 2, 3], 2) },
+      ),
+  );
 
   const pooling = fc
     .tuple(images, fc.integer({ min: 2, max: 3 }), upToThree, fc.constantFrom('same', 'valid', 0, 1))
