@@ -1,5 +1,5 @@
 // From a report's summary to six codes that agree with each other, and whether each can go without review.
-import { sum } from 'd3-array';
+import { range, sum } from 'd3-array';
 import type { CodingModel } from '../packs/coding-pack.ts';
 import type { CodeTables } from './code-tables.ts';
 import { logitsOf, softmax, type Network } from './fastmpn.ts';
@@ -45,7 +45,7 @@ function given(choices: readonly Choice[], condition: number): Choice[] {
 
 /** Each field's leading choices, after those that contradict an earlier field have been struck out. */
 function reconcile(choicesOf: (field: Field) => Choice[], tables: CodeTables): Record<Field, Choice[]> {
-  const valid = byField((field) => choicesOf(field).filter(({ code }) => tables.names[field].has(code)));
+  const valid = byField(choicesOf);
   const all = byField((field) => leading(valid[field]));
   const subsites = valid.subsite;
   const site = all.site.at(0);
@@ -87,13 +87,22 @@ export function proposerFor(
   tables: CodeTables,
 ): (text: string, summary: Float32Array) => Coding {
   const [rows, columns] = [headRows(model.heads), ascending(network.dimensions)];
-  const heads = new Map(model.heads.map((head, index) => [head.name, { ...head, rows: rows[index] }]));
+  const heads = new Map(
+    model.heads.map((head, index) => {
+      const { name, classes } = head;
+      const valid = range(classes.length).filter(
+        (at) => name === 'kind' || tables.names[name].has(classes[at]),
+      );
+      return [name, { ...head, rows: rows[index], valid }];
+    }),
+  );
 
+  /** Only those that the code tables have. */
   function choices(summary: Float32Array, name: Head['name']): Choice[] {
     const head = heads.get(name);
     if (!head) return [];
     const probabilities = softmax(logitsOf(network, summary, head.rows, columns), head.temperature);
-    return probabilities.map((confidence, index) => ({ code: head.classes[index], confidence }));
+    return head.valid.map((index) => ({ code: head.classes[index], confidence: probabilities[index] }));
   }
 
   function kindConcern(summary: Float32Array): string | null {
