@@ -3,6 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pMap from 'p-map';
 import sharp from 'sharp';
+import { seeded, shuffled } from '../../models/engine/random.ts';
 import { readInput } from '../screening/files.ts';
 import { openImage, toSquare } from '../screening/picture.ts';
 import { csvLine } from '../spreadsheet.ts';
@@ -26,7 +27,7 @@ async function throughScanner(bytes: Buffer): Promise<Buffer> {
   return sharp(grey, { raw }).toColourspace('b-w').png({ compressionLevel: 1 }).toBuffer();
 }
 
-/** Writes the first `count` images of a label file to `folder`, with a label file of their own. */
+/** Writes `count` of a label file's images, drawn at random, to `folder`, with a label file of their own. */
 export async function scanSite(
   source: { readonly labels: string; readonly images: string },
   count: number,
@@ -36,7 +37,7 @@ export async function scanSite(
   const nameOf = (index: number): string => `${index}.png`;
   await mkdir(folder, { recursive: true });
   const cases = await pMap(
-    all.slice(0, count),
+    shuffled(all, seeded('site')).slice(0, count),
     async (item, index) => {
       const image = join(folder, nameOf(index));
       await writeFile(image, await throughScanner(await readInput(join(source.images, item.image))));

@@ -70,7 +70,7 @@ export async function compareWithReferences(
   options: CommonOptions,
 ): Promise<void> {
   const names = pack.manifest.findings.map(({ name }) => name);
-  const ensemble = await createEnsemble(pack, model.device);
+  const ensemble = await createEnsemble(pack, model.device, 'float32');
   note(`The references' scores are kept in ${REFERENCES}.`);
 
   const results: Result[] = [];

@@ -1,7 +1,7 @@
 // RISE as its paper gives it, to hold Hilum's against.
 import { appendFile, mkdir, readFile, truncate } from 'node:fs/promises';
 import { join } from 'node:path';
-import { mean, range, sum } from 'd3-array';
+import { mean, range } from 'd3-array';
 import envPaths from 'env-paths';
 import type { Heatmap } from '../../models/cxr/explanation.ts';
 import type { Report } from '../../models/engine/progress.ts';
@@ -10,6 +10,7 @@ import { independentMask, KEPT, render } from '../../models/cxr/saliency/masks.t
 import { scoreMask, SIDE } from '../../models/cxr/saliency/rise.ts';
 import type { Ensemble } from '../../models/cxr/screener.ts';
 import { scaled, type Square } from '../../models/cxr/standardise.ts';
+import { correlation as pearson } from '../../models/metrics/correlation.ts';
 import type { PackDescription } from '../../models/packs/manifest.ts';
 
 export const REFERENCE_MASKS = 4000;
@@ -72,11 +73,5 @@ export function referenceMaps(
   });
 }
 
-/** Pearson's correlation between two maps of one size. */
-export function correlation(a: Heatmap, b: Heatmap): number {
-  const [x, y] = [a, b].map(({ values }) => {
-    const centre = mean(values) ?? 0;
-    return values.map((value) => value - centre);
-  });
-  return sum(x, (value, point) => value * y[point]) / (Math.hypot(...x) * Math.hypot(...y));
-}
+/** Between two maps of one size. */
+export const correlation = (a: Heatmap, b: Heatmap): number => pearson(a.values, b.values);

@@ -108,7 +108,12 @@ export async function benchRise(paths: readonly string[], given: BenchOptions, s
   );
   const images = await screenable(paths, pack);
   if (options.references)
-    return compareWithReferences(images, pack, { pack: options.model, id: pack.id, device }, options);
+    return compareWithReferences(
+      images,
+      pack,
+      { pack: options.model, id: pack.id, device, precision: options.precision },
+      options,
+    );
 
   const browser = await browserStarter().then(
     (start) => start(),

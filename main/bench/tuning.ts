@@ -1,6 +1,5 @@
 // Fine-tuning at a site with another scanner, from the request to the compared candidate: `hilum bench --finetune`.
-import { dirname, join } from 'node:path';
-import { sum } from 'd3-array';
+import { dirname } from 'node:path';
 import { USUAL_LEVELS } from '../../models/cxr/tuning/scanner.ts';
 import { chooseDevice } from '../../models/engine/device.ts';
 import type { BenchOptions } from '../cli/bench.ts';
@@ -17,10 +16,7 @@ import { withPeer, type Peer } from './peer.ts';
 import { benchRefit } from './refit.ts';
 import { comparisonAt, signAll } from './signed-site.ts';
 import { withSite } from './site.ts';
-import type { Measurement, Show } from './timing.ts';
-
-const DEPTHS = ['scanner', 'heads'] as const;
-type Depth = (typeof DEPTHS)[number];
+import { compared, type Show } from './timing.ts';
 
 /** Seconds from the start, and the mean AUC on the held-out patients by then. */
 interface Point {
@@ -29,95 +25,89 @@ interface Point {
 }
 
 interface Outcome extends Point {
-  readonly depth: Depth;
-  /** From screened studies through the API, or else from a labelled folder on the command line. */
-  readonly screened: boolean;
   /** The live pack's AUC. */
   readonly before: number;
 }
 
-/** The peer with Hilum's shortcuts times each stage once. */
-type Stages = Record<'read' | 'features', Pick<Point, 'seconds'>> & Record<Depth, Point>;
+interface Theirs {
+  /** The plain peer's looks at the held-out patients. */
+  readonly curve: readonly Point[];
+  /** The peer with Hilum's shortcuts. `screened` is the seconds that are left if it starts from stored features. */
+  readonly alike: Point & { readonly screened: number };
+}
 
-async function timeRun(api: Client, depth: Depth, screened: boolean, start: () => Promise<unknown>): Promise<Outcome> {
+type Options = BenchOptions & ScreenOptions;
+
+async function timeRun(api: Client, start: () => Promise<unknown>): Promise<Outcome> {
   const started = performance.now();
   await start();
   const { live, candidate } = (await comparisonAt(api)).mean;
   const seconds = (performance.now() - started) / 1000;
-  return { depth, screened, seconds, before: live?.value ?? NaN, auc: candidate?.value ?? NaN };
+  return { seconds, before: live?.value ?? NaN, auc: candidate?.value ?? NaN };
 }
 
 /** `hilum finetune` starts from the live pack of the Hilum that it calls, and uses its device. */
-const fromFolder = (model: ScreenOptions, { labels }: ScannedSite, depth: Depth): Promise<Outcome> =>
-  withSite(model, ({ api, data }) => {
-    const call = [COMMAND, 'finetune', '--labels', labels, '--depth', depth, '--data', data];
-    return timeRun(api, depth, false, () => costOf(process.execPath, call));
+const fromFolder = ({ labels }: ScannedSite, options: Options): Promise<Outcome> =>
+  withSite(options, ({ api, data }) => {
+    const call = [COMMAND, 'finetune', '--labels', labels, '--depth', options.depth, '--data', data];
+    return timeRun(api, () => costOf(process.execPath, call));
   });
 
-const fromStudies = (api: Client, depth: Depth): Promise<Outcome> =>
-  timeRun(api, depth, true, () => api.tuning.$post({ json: { kind: 'screening', depth } }));
-
-function beside({ depth, screened, seconds, auc }: Outcome, curve: Point[], stages: Stages): Partial<Measurement> {
-  const reached = curve.find((point) => point.auc >= auc);
-  const peer = (reached ?? curve[curve.length - 1]).seconds;
-  // Screening has left the live pack's features, but not the pixels that a match to the scanner needs.
-  const skipped = screened ? ['features', ...(depth === 'heads' ? ['read'] : [])] : [];
-  const own = (['read', 'features', depth] as const).filter((stage) => !skipped.includes(stage));
-  const alike = sum(own, (stage) => stages[stage].seconds);
-  return { peer, ratio: peer / seconds, atLeast: !reached, shortcuts: { peer: alike, ratio: alike / seconds } };
-}
+const fromStudies = (site: ScannedSite, options: Options): Promise<Outcome> =>
+  withSite(options, async ({ api }) => {
+    await signAll(api, site);
+    return timeRun(api, () => api.tuning.$post({ json: { kind: 'screening', depth: options.depth } }));
+  });
 
 async function askPeer(
   peer: Peer,
-  { findings, cases }: ScannedSite,
-  more: { pack: string; epochs: number; target: number },
-): Promise<[Point[], Stages]> {
-  const dealtCases = cases.map((item) => ({ ...item, role: dealt(patientDigest(item.patient)) }));
-  const request = { ...more, usualLevels: USUAL_LEVELS, findings, cases: dealtCases };
-  const stages = await peer.time<Stages>({ ...request, form: 'shortcuts' });
+  site: ScannedSite,
+  { model, epochs, depth }: Options,
+  target: number,
+): Promise<Theirs> {
+  const cases = site.cases.map((item) => ({ ...item, role: dealt(patientDigest(item.patient)) }));
+  const request = { ...site, cases, pack: model, epochs, target, usualLevels: USUAL_LEVELS };
+  const alike = await peer.time<Theirs['alike']>({ ...request, form: depth });
   const curve = await peer.time<Point[]>({ ...request, form: 'plain' });
   const told = curve.map(({ seconds, auc }) => `${auc.toFixed(3)} at ${seconds.toFixed(0)} s`);
-  note(`The plain peer's AUC: ${told.join(', ')}.`);
-  note(`With the shortcuts: ${DEPTHS.map((depth) => `${stages[depth].auc.toFixed(3)} by ${depth}`).join(', ')}.`);
-  return [curve, stages];
+  note(`The peer's AUC: ${alike.auc.toFixed(3)} with the shortcuts; without them, ${told.join(', ')}.`);
+  return { curve, alike };
 }
 
-async function timeTuning(
-  model: ScreenOptions,
-  site: ScannedSite,
-  epochs: number,
-  show: Show,
-  peer?: Peer,
-): Promise<void> {
-  const outcomes: Outcome[] = [];
-  for (const depth of DEPTHS) outcomes.push(await fromFolder(model, site, depth));
-  const target = Math.max(...outcomes.map(({ auc }) => auc));
-  const theirs = peer && (await askPeer(peer, site, { pack: model.model, epochs, target }));
-  await withSite(model, async ({ api }) => {
-    await signAll(api, site);
-    for (const depth of DEPTHS) outcomes.push(await fromStudies(api, depth));
-  });
-  for (const outcome of outcomes) {
-    const { depth, screened, before, auc, seconds } = outcome;
-    const source = screened ? 'screened studies, through the API' : 'labelled images, on the command line';
-    const work = `Fine-tuning (${depth}) on ${site.cases.length} ${source}, from AUC ${before.toFixed(3)} to ${auc.toFixed(3)}`;
-    show({ work, unit: 's', hilum: seconds, ...(theirs && beside(outcome, ...theirs)) });
+async function timeTuning(site: ScannedSite, options: Options, show: Show, peer?: Peer): Promise<void> {
+  const folder = await fromFolder(site, options);
+  const theirs = peer && (await askPeer(peer, site, options, folder.auc));
+  function report(source: string, { seconds, before, auc }: Outcome, alike?: number): void {
+    const work = `Fine-tuning (${options.depth}) on ${site.cases.length} ${source}, from AUC ${before.toFixed(3)} to ${auc.toFixed(3)}`;
+    const reached = theirs?.curve.find((point) => point.auc >= auc);
+    const sides = [seconds, (reached ?? theirs?.curve.at(-1))?.seconds, alike];
+    show({
+      ...compared(
+        work,
+        's',
+        sides.map((side) => (side === undefined ? [] : [side])),
+      ),
+      ...(theirs && { atLeast: !reached }),
+    });
   }
+  report('labelled images, on the command line', folder, theirs?.alike.seconds);
+  report('screened studies, through the API', await fromStudies(site, options), theirs?.alike.screened);
 }
 
-export async function benchTuning(options: BenchOptions, show: Show): Promise<void> {
-  const { labels, images, cases, epochs, python } = options;
-  if (labels === undefined) return benchRefit(options, show);
-  const model = { ...options, model: options.model ?? BUNDLED_PACK };
+export async function benchTuning(given: BenchOptions, show: Show): Promise<void> {
+  const { labels, images, cases, python } = given;
+  if (labels === undefined) return benchRefit(given, show);
+  const options = { ...given, model: given.model ?? BUNDLED_PACK };
   const { device } = await chooseDevice(options.device).catch(blameCall);
-  await withScratch(async (scratch) => {
-    const source = { labels, images: images ?? dirname(labels) };
-    const site = await scanSite(source, cases, join(scratch, 'site')).catch(blameCall);
+  await withScratch(async (folder) => {
+    const site = await scanSite({ labels, images: images ?? dirname(labels) }, cases, folder).catch(
+      blameCall,
+    );
     await (options.arrivals
-      ? withSite(model, async ({ api }) => {
+      ? withSite(options, async ({ api }) => {
           await signAll(api, site);
           await timeArrivals(api, site.cases[0].image, show);
         })
-      : withPeer(python, 'tuning', device, (peer) => timeTuning(model, site, epochs, show, peer)));
+      : withPeer(python, 'tuning', device, (peer) => timeTuning(site, options, show, peer)));
   });
 }

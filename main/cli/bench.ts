@@ -23,6 +23,7 @@ export interface BenchOptions extends CommonOptions {
   readonly labels?: string;
   readonly images?: string;
   readonly cases: number;
+  readonly depth: 'scanner' | 'heads';
   readonly epochs: number;
   readonly arrivals?: boolean;
   readonly rise?: boolean;

@@ -112,6 +112,11 @@ export function addModelCommands(program: Command): void {
     .option('--labels <file>', 'for --finetune: images to put through another scanner')
     .option('--images <folder>', "the folder that --labels names its images in (default: the file's own)")
     .option('--cases <number>', 'how many of them', wholeNumber(20_000), 1000)
+    .addOption(
+      new Option('--depth <depth>', 'how deep they are fine-tuned on')
+        .choices(['scanner', 'heads'])
+        .default('scanner'),
+    )
     .option('--epochs <number>', 'the most that the peer may train on them', wholeNumber(100), 2)
     .option('--arrivals', 'with --labels: time only studies that arrive during fine-tuning')
     .option('--networks', 'time only a pass and a training step of each architecture')

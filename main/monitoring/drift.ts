@@ -26,10 +26,13 @@ export interface Drift {
  * images, and their intervals are combined by Zou's method (MOVER).
  */
 export function expectedShare({ prevalence, validation }: Finding, images: number): Proportion | null {
-  const { positives, sensitivity, falsePositiveRate } = validation;
+  const { sensitivity, falsePositiveRate, counted } = validation;
   if (prevalence === null || sensitivity === null || falsePositiveRate === null) return null;
   // After fine-tuning, the positives may be those of an earlier and larger validation.
-  const negatives = Math.max(images - positives, 1);
+  const { positives, negatives } = counted ?? {
+    positives: validation.positives,
+    negatives: Math.max(images - validation.positives, 1),
+  };
   const hits = proportion(sensitivity * positives, positives, Z);
   const alarms = proportion(falsePositiveRate * negatives, negatives, Z);
   const value = prevalence * hits.value + (1 - prevalence) * alarms.value;

@@ -1,5 +1,6 @@
 // What the main process hands to the background worker, and hears back.
 import type { Progress } from '../../models/engine/progress.ts';
+import type { PrecisionRequest } from '../../models/cxr/precision.ts';
 import type { Depth } from '../../models/cxr/tuning/depth.ts';
 import type { Correction } from '../../models/cxr/tuning/draft.ts';
 import type { SiteCase } from '../../models/cxr/tuning/site-cases.ts';
@@ -27,6 +28,8 @@ interface Job {
 export interface ScreeningJob extends Job {
   readonly task: 'cxr';
   readonly device: DeviceRequest;
+  /** As the site screens, so that operating points are set on the scores that it will see. */
+  readonly precision: PrecisionRequest;
   /** In the order of the cases' labels: the live pack's, then any others. */
   readonly findings: readonly string[];
   readonly cases: Readonly<Record<Role, readonly SiteCase<StoredImage>[]>>;

@@ -5,7 +5,6 @@ import writeFileAtomic from 'write-file-atomic';
 import { prevalenceOf } from '../../models/cxr/comorbidity.ts';
 import type { Report } from '../../models/engine/progress.ts';
 import { mapValues } from '../../models/engine/arrays.ts';
-import type { DeviceRequest } from '../../models/engine/device.ts';
 import { Manifest } from '../../models/packs/manifest.ts';
 import { DEFAULT_TARGET } from '../../models/text/fields.ts';
 import type { CodingSettings } from '../coding/registry.ts';
@@ -41,6 +40,8 @@ export interface Order {
   readonly live: string;
   readonly startedAt: string;
 }
+
+type Engine = Pick<ScreeningJob, 'device' | 'precision'>;
 
 const studiesFor = (
   folder: DataFolder,
@@ -97,7 +98,7 @@ async function screeningJob(
   order: Order,
   { live, rival }: { live: Shelved; rival?: Shelved },
   report: Report,
-): Promise<Omit<ScreeningJob, 'data' | 'live' | 'device'> & { problems: readonly Problem[] }> {
+): Promise<Omit<ScreeningJob, 'data' | 'live' | keyof Engine> & { problems: readonly Problem[] }> {
   const { request } = order;
   const manifest = Manifest.parse(live.manifest);
   let source = await studiesFor(workshop.folder, order);
@@ -150,7 +151,7 @@ const placeOfPack = ({ id, task, folder }: Shelved): PackPlace => ({ id, task, f
 export async function prepare(
   workshop: Workshop,
   order: Order,
-  device: DeviceRequest,
+  engine: Engine,
   report: Report,
 ): Promise<{ job: TuningJob; problems: readonly Problem[] }> {
   const { folder, shelf, tables, accuracy: target = DEFAULT_TARGET } = workshop;
@@ -159,7 +160,7 @@ export async function prepare(
   const packs = { data: folder.path, live: placeOfPack(live), rival: rival && placeOfPack(rival) };
   if (live.task === 'cxr') {
     const { problems, ...job } = await screeningJob(workshop, order, { live, rival }, report);
-    return { job: { ...job, ...packs, device }, problems };
+    return { job: { ...job, ...packs, ...engine }, problems };
   }
   const job = { ...packs, task: 'reports', tables, target } as const;
   // A checkpoint fits only the reports that it was trained on, so a resumed run keeps those.

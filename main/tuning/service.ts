@@ -4,6 +4,7 @@ import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import writeFileAtomic from 'write-file-atomic';
+import type { PrecisionRequest } from '../../models/cxr/precision.ts';
 import { mapValues } from '../../models/engine/arrays.ts';
 import type { DeviceRequest } from '../../models/engine/device.ts';
 import type { CodingSettings } from '../coding/registry.ts';
@@ -55,6 +56,7 @@ export interface Tuning {
 
 export interface TuningOptions extends CodingSettings {
   readonly device: DeviceRequest;
+  readonly precision?: PrecisionRequest;
 }
 
 const isOpen = (run: Run | null): run is Run =>
@@ -87,7 +89,8 @@ export async function startTuning(site: Site, shelf: Shelf, options: TuningOptio
 
   async function tune(current: Run, device: DeviceRequest, signal: AbortSignal): Promise<string> {
     const { prepare } = await import('./preparation.ts');
-    const { job, problems } = await prepare(workshop, current, device, (progress) => {
+    const precision = options.precision ?? settings.current().devices.precision;
+    const { job, problems } = await prepare(workshop, current, { device, precision }, (progress) => {
       signal.throwIfAborted();
       current.progress = { ...progress, seconds: null };
       if (progress.done % 100 === 1) onChange();

@@ -26,6 +26,8 @@ const Finding = z.object({
     positives: index,
     sensitivity: share.nullable(),
     falsePositiveRate: share.nullable(),
+    /** The cases behind those two rates, where a site measured them: `positives` may be an earlier proof's. */
+    counted: z.object({ positives: index, negatives: index }).optional(),
   }),
 });
 export type Finding = z.infer<typeof Finding>;

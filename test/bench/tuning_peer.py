@@ -1,9 +1,9 @@
-"""The peer of `hilum bench --finetune`, in two forms. Both start from the pack's weights, on Hilum's split.
+"""The peer of `hilum bench --finetune`, in three forms. All start from the pack's weights, on Hilum's split.
 
 `plain` trains the whole network with AdamW, until the held-out patients' mean AUC reaches the target or the epochs
-end. `shortcuts` has Hilum's: last layers on cached features, and a match to the scanner that is tried on the other
-patients. In their favour, neither starts Python, checks a picture, calibrates, draws an interval or writes a pack,
-and of the plain form's looks at the held-out patients only one is timed.
+end. The others have Hilum's shortcuts: `heads` fits last layers on cached features, and `scanner` makes a match and
+tries it on the other patients. In their favour, none starts Python, checks a picture, calibrates, draws an interval or
+writes a pack, and of the plain form's looks at the held-out patients only one is timed.
 """
 
 import copy
@@ -115,22 +115,21 @@ def match(site, network, cached, usual_levels):
 
 
 def shortcuts(request, network, findings):
-    times = [clock()]
+    """Screening would have left the features, but not the pixels that a match needs."""
+    start = clock()
     site = Site(request, findings)
-    times.append(clock())
+    read = clock()
     cached = features(network, site.squares)
-    times.append(clock())
-    heads = refit(site, network, cached)
-    times.append(clock())
-    scanner = match(site, network, cached, request["usualLevels"])
-    seconds = np.diff([*times, clock()])
-    stages = zip(["read", "features", "heads", "scanner"], seconds, [None, None, heads, scanner])
-    return {stage: {"seconds": taken, "auc": auc} for stage, taken, auc in stages}
+    scored = clock()
+    if request["form"] == "heads":
+        return {"auc": refit(site, network, cached), "seconds": clock() - start, "screened": clock() - scored}
+    auc = match(site, network, cached, request["usualLevels"])
+    return {"auc": auc, "seconds": clock() - start, "screened": clock() - start - (scored - read)}
 
 
 def answer(request):
     torch.manual_seed(0)
-    return {"plain": plain, "shortcuts": shortcuts}[request["form"]](request, *load(request["pack"]))
+    return (plain if request["form"] == "plain" else shortcuts)(request, *load(request["pack"]))
 
 
 serve(start_torch(), answer)

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { scanSite } from '../../main/bench/other-scanner.ts';
+import { BUNDLED_PACK } from '../../main/locations.ts';
 import { readManifest } from '../../models/packs/manifest.ts';
 import { hilum, start } from '../hilum.ts';
 import { scratch } from '../samples.ts';
@@ -35,8 +36,30 @@ describe.skipIf(noShared)('a site with another scanner', () => {
     const proven = manifest.findings.filter((finding) => finding.proven).map(({ name }) => name);
     console.log({ clean, shifted, tuned, proven, summary: comparison.summary });
     expect(manifest.provenance.depth).toBe('scanner');
+    expect('eightBit' in manifest.weights).toBe(
+      'eightBit' in (await readManifest(BUNDLED_PACK)).manifest.weights,
+    );
     expect(clean.value - shifted.value).toBeGreaterThanOrEqual(0.05);
     expect(tuned.value - shifted.value).toBeGreaterThanOrEqual((clean.value - shifted.value) / 2);
+  });
+
+  test("is told from the pack's own", async () => {
+    const rows = readFileSync(shared('cxr/train.csv'), 'utf8').split('\n');
+    const labels = files.write('familiar.csv', rows.filter((_, index) => index % 20 === 0).join('\n'));
+    const call = [
+      '--labels',
+      labels,
+      '--images',
+      images,
+      '--depth',
+      'scanner',
+      '--data',
+      files.path('familiar'),
+    ];
+    const [{ folder }] = (await hilum('finetune', '--json', ...call)).lines;
+    const { provenance, preprocessing } = (await readManifest(folder)).manifest;
+    console.log(provenance.scanner);
+    expect([provenance.scanner.gain, preprocessing.tones]).toEqual([null, undefined]);
   });
 
   test('the networks go on from their checkpoint after a kill', async () => {

@@ -6,6 +6,7 @@ import { LRUCache } from 'lru-cache';
 import { pMapIterable } from 'p-map';
 import { ARCHITECTURES } from '../../../models/cxr/architectures/table.ts';
 import { VIEWS } from '../../../models/cxr/ensemble.ts';
+import type { PrecisionRequest } from '../../../models/cxr/precision.ts';
 import { createEnsemble, type Ensemble } from '../../../models/cxr/screener.ts';
 import type { Square } from '../../../models/cxr/standardise.ts';
 import type { Features } from '../../../models/cxr/tuning/scoring.ts';
@@ -40,6 +41,7 @@ export interface Images {
 export interface Bench extends Observer {
   readonly data: string;
   readonly device: () => Promise<Device>;
+  readonly precision: PrecisionRequest;
 }
 
 /** Files are read and decoded side by side, while the network has another. */
@@ -48,7 +50,11 @@ const AT_ONCE = 4;
 const REMEMBERED_BYTES = 2 ** 26;
 
 /** `key` names the pack's features in the cache. */
-export function openImages(pack: Pack, key: string, { data, device, report, problem }: Bench): Images {
+export function openImages(
+  pack: Pack,
+  key: string,
+  { data, device, precision, report, problem }: Bench,
+): Images {
   const { preprocessing } = pack.manifest;
   const widths = pack.trunks.map(({ architecture }) => ARCHITECTURES[architecture].features);
   const read = ({ hash }: Pick<StoredImage, 'hash'>, kind: string): Uint8Array =>
@@ -95,7 +101,7 @@ export function openImages(pack: Pack, key: string, { data, device, report, prob
   return {
     withPixels: filling(PIXELS, ({ square }) => square),
     withFeatures: filling(key, async (input) => {
-      ensemble ??= await createEnsemble(pack, await device());
+      ensemble ??= await createEnsemble(pack, await device(), precision);
       const { pass } = await ensemble(imageOf(input, preprocessing));
       return Buffer.concat(pass.features.map(({ data }) => Buffer.copyBytesFrom(data)));
     }),

@@ -16,6 +16,7 @@ import { placeOf, withLabels } from '../../training/labels.ts';
 import { madeBy } from '../../training/provenance.ts';
 import { candidateFolder, featureKey } from '../folders.ts';
 import type { ScreeningJob } from '../job.ts';
+import { withNewRanges } from './eight-bit.ts';
 import { openImages, type Bench, type Cases, type Images } from './images.ts';
 import type { Journal } from './journal.ts';
 import { isTuned, loaded, tunedName } from './loaded.ts';
@@ -79,6 +80,7 @@ async function makeCandidate(
     training = some(await images.withPixels(training, 'Reading the training images'), 'training');
     const lesson = { training, watched, pixelsOf: images.pixelsOf, device: await bench.device() };
     pack = await retrainNetworks(pack, job, lesson, journal);
+    pack = await withNewRanges(pack, live, calibration, images, bench);
     images = openImages(pack, 'retrained', bench);
     await images.withFeatures(calibration, 'Scoring the calibration images anew');
     // A new head starts from nothing, and needs more steps than the networks may take.
@@ -121,7 +123,7 @@ async function makeCandidate(
     calibration: census(calibration),
     epochs: depth === 'networks' ? job.epochs : undefined,
     refitted: depth === 'heads' ? findings.filter((_, place) => learning[place]) : undefined,
-    scanner: trial && { studies: trial.studies, gain: trial.gain },
+    scanner: trial && { agreement: trial.agreement, studies: trial.studies, gain: trial.gain },
     added: findings.slice(known),
     edges: corrections.map(({ between, kappa }) => ({
       between: between.map((place) => findings[place]),
@@ -187,7 +189,7 @@ export async function tuneScreening(job: ScreeningJob, journal: Journal): Promis
   let choice: Promise<DeviceChoice> | undefined;
   const device: Bench['device'] = async () =>
     (await (choice ??= chooseDevice(job.device).catch(refuseDevice))).device;
-  const bench = { ...journal, data: job.data, device };
+  const bench = { ...journal, data: job.data, device, precision: job.precision };
   const live = await loaded(job.live, readPack);
   const notes = job.rival ? [] : await makeCandidate(live, job, bench, journal);
   // From its files, so that what is compared is what would go live.

@@ -31,7 +31,8 @@ export async function scoreMask(
   image: NdArray,
   mask: Mask,
 ): Promise<number[]> {
-  const { probabilities, logits } = (await ensemble(masked(image, mask))).scores;
+  // A masked image is often out of the range of 8 bits, but a map averages over hundreds of them.
+  const { probabilities, logits } = (await ensemble(masked(image, mask), { guarded: false })).scores;
   return [
     ...probabilities,
     ...findings.map(({ calibration }, index) => calibrate(calibration, logits.average[index])),

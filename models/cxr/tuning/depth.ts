@@ -61,7 +61,7 @@ export function suggestDepth(
   return {
     depth: 'scanner',
     reason:
-      'The studies are enough to tell whether matching this scanner helps. ' +
+      'The pack is matched to this scanner if it is new to it, and otherwise its heads are refitted. ' +
       (unprovable === 0
         ? 'No finding has enough positives yet to be learnt anew.'
         : `Training the networks would leave ${unprovable} of the proven findings with too few positives to be proven anew.`),

@@ -7,6 +7,7 @@ import type { Report } from '../../engine/progress.ts';
 import { batches } from '../../engine/random.ts';
 import type * as tf from '../../engine/tf.ts';
 import { aucOf, bootstrap, differenceOf, meanOf, type Estimate, type Statistic } from '../../metrics/auc.ts';
+import { correlation } from '../../metrics/correlation.ts';
 import type { Pack } from '../../packs/pack.ts';
 import { ARCHITECTURES, forStem, type Trunk } from '../architectures/table.ts';
 import { labelsOf } from '../cases.ts';
@@ -23,7 +24,10 @@ const [BATCH, BATCHES] = [16, 4];
 const SITE_SHARE = 0.7;
 
 /** The grey level below which lie 0, 1/32, 2/32… of the pixels of 600 of NIH's radiographs. */
-export const USUAL_LEVELS = [0, 5, 16, 32, 48, 61, 73, 83, 93, 102, 111, 119, 126, 133, 140, 146, 152, 158, 163, 169, 175, 180, 186, 191, 197, 202, 207, 212, 218, 223, 229, 236, 255];
+export const USUAL_LEVELS = [
+  0, 5, 16, 32, 48, 61, 73, 83, 93, 102, 111, 119, 126, 133, 140, 146, 152, 158, 163, 169, 175, 180, 186, 191,
+  197, 202, 207, 212, 218, 223, 229, 236, 255,
+];
 
 /** The images that a match looks at. */
 export const sampleOf = <Image>(images: readonly Image[]): Image[] =>
@@ -93,6 +97,13 @@ export async function matchScanner(
   return { ...pack, trunks, manifest: { ...manifest, preprocessing } };
 }
 
+const logitsOf = (cases: readonly ScoredCase[], place: number): number[] =>
+  cases.map(({ logits }) => logits[place]);
+
+/** Between two packs' logits for the same studies: the mean of the findings' correlations. */
+export const agreementOf = (before: readonly ScoredCase[], after: readonly ScoredCase[]): number =>
+  mean(before[0].logits, (_, place) => correlation(logitsOf(before, place), logitsOf(after, place))) ?? NaN;
+
 /** In mean AUC, from the same studies as two packs score them. Null where they are too few to tell. */
 export function gainOf(before: readonly ScoredCase[], after: readonly ScoredCase[]): Estimate | null {
   const places = range(before[0].logits.length).filter(
@@ -100,13 +111,6 @@ export function gainOf(before: readonly ScoredCase[], after: readonly ScoredCase
   );
   if (patientsWith(before, 1, places) < ENOUGH_POSITIVES) return null;
   const meanAuc = (cases: readonly ScoredCase[]): Statistic =>
-    meanOf(
-      places.map((place) =>
-        aucOf(
-          cases.map(({ logits }) => logits[place]),
-          labelsOf(cases, place),
-        ),
-      ),
-    );
+    meanOf(places.map((place) => aucOf(logitsOf(cases, place), labelsOf(cases, place))));
   return bootstrap(before.map(({ patient }) => patient))(differenceOf(meanAuc(after), meanAuc(before)));
 }

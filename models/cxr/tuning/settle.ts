@@ -65,6 +65,7 @@ function settleFinding(
       ...(inherits || (unmoved && !enough) ? old.validation : { auc, positives }),
       sensitivity: enough ? shareFlagged(flags, labels, 1) : null,
       falsePositiveRate: shareFlagged(flags, labels, 0),
+      counted: { positives, negatives },
     },
   };
 }

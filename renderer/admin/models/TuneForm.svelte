@@ -10,7 +10,7 @@
   const DEPTHS = [
     ['recalibrate', 'Recalibrate', 'Probabilities and operating points only. The ranking stays.'],
     ['heads', 'Heads and fusion', 'The last layers, on stored features. Takes seconds.'],
-    ['scanner', 'Match the scanner', 'Kept only if measurably better. Otherwise, the heads are refitted.'],
+    ['scanner', 'Match the scanner', 'If it is new to the pack. Otherwise, the heads are refitted.'],
     ['networks', 'The networks', 'Every finding changes, and must be proven anew. Takes minutes to hours.'],
   ] as const;
 

@@ -70,10 +70,10 @@ async function tune(live, teacher) {
 const matched = (live, witnesses) =>
   matchScanner(live, sampleOf(squares.slice(0, witnesses)), 'cpu', () => undefined);
 
-test('a match that is measurably better is kept, and the training patients prove it too', async () => {
+test('a match to a new scanner is kept, and the training patients prove it too', async () => {
   const live = await livePack('chest');
   const { summary, manifest, heads } = await tune(live, await matched(live, 60));
-  expect(summary).toMatch(/on 60 other studies by \+0\.\d{3} .*so it was kept/);
+  expect(summary).toMatch(/on 60 other studies by \+0\.\d{3} .*and was kept/);
   expect(manifest).toMatchObject({
     provenance: { depth: 'scanner', training: { studies: 0 } },
     validation: { images: 60 },
@@ -83,10 +83,10 @@ test('a match that is measurably better is kept, and the training patients prove
   expect(heads).toEqual(live.heads);
 });
 
-test('one that is no better changes no score, and is not tried on patients whom a tuned pack may have learnt from', async () => {
+test('one that is worse changes no score, and is not tried on patients whom a tuned pack may have learnt from', async () => {
   const live = await livePack('chest-tuned');
   const { summary, manifest } = await tune(live, live);
-  expect(summary).toMatch(/on 50 other studies .*so it was not kept/);
+  expect(summary).toMatch(/on 50 other studies .*and was not kept/);
   expect(manifest).toMatchObject({ provenance: { depth: 'recalibrate' }, validation: { images: 50 } });
   expect(featureKey(manifest)).toBe(featureKey(live.manifest));
 });

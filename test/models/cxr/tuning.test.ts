@@ -71,7 +71,10 @@ describe('settling', () => {
 
   test('unchanged scores keep their proof unless the site refutes it, and gain none from a few cases', () => {
     const [weak, useless, few] = [scored(20, 200, 0.4), scored(100, 200, 0), scored(15, 200, 5)];
-    expect(settled(weak, weak)).toMatchObject({ proven: true, validation: { positives: 50 } });
+    expect(settled(weak, weak)).toMatchObject({
+      proven: true,
+      validation: { positives: 50, counted: { positives: 20, negatives: 200 } },
+    });
     expect(settled(useless, useless).proven).toBe(false);
     expect(settled(few, few, 0.95, { ...FINDING, proven: false }).proven).toBe(false);
   });
@@ -171,13 +174,23 @@ describe('comparing', () => {
 test('the suggested depth grows with the cases', () => {
   const depthAt = (studies) => {
     const supplies = [0.2, 0.03].map((prevalence) => {
-      const part = (share) => ({ positives: prevalence * share * studies, negatives: (1 - prevalence) * share * studies });
+      const part = (share) => ({
+        positives: prevalence * share * studies,
+        negatives: (1 - prevalence) * share * studies,
+      });
       return { proven: true, training: part(0.6), calibration: part(0.2) };
     });
     return suggestDepth(supplies, 0.6 * studies, 0.95).depth;
   };
   // Only the last has 20 calibration positives for the rarer finding.
-  expect([100, 300, 600, 1000, 3300, 3400].map(depthAt)).toEqual([null, 'recalibrate', 'heads', 'scanner', 'scanner', 'networks']);
+  expect([100, 300, 600, 1000, 3300, 3400].map(depthAt)).toEqual([
+    null,
+    'recalibrate',
+    'heads',
+    'scanner',
+    'scanner',
+    'networks',
+  ]);
 });
 
 describe('changing a pack', () => {
