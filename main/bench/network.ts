@@ -20,7 +20,7 @@ import { blameCall, noteDevice, type CommonOptions } from '../cli/output.ts';
 import { BUNDLED_PACK } from '../locations.ts';
 import { noise, timmName } from './network-inputs.ts';
 import { withPeer, type Peer } from './peer.ts';
-import { timeStep } from './step.ts';
+import { stepSizes, timeStep } from './step.ts';
 import { alternate, timeEach, type Round, type Show } from './timing.ts';
 
 const PASSES = 12;
@@ -95,7 +95,8 @@ export async function benchNetworks(
               objection: objectionTo(pack, index, precision),
             };
       await timePasses(subject, device, show, peer);
-      show(await timeStep(architecture, weights, device, peer));
+      for (const size of stepSizes(architecture, device))
+        show(await timeStep(architecture, weights, size, device, peer));
     }
   });
 }

@@ -18,6 +18,10 @@ const STEPS = 2;
 const FINDINGS = 14;
 const RATE = 1e-4;
 
+/** A small batch and the default recipe's, which the larger networks leave to a GPU: it takes 16 GB or more. */
+export const stepSizes = (name: ArchitectureName, device: Device): number[] =>
+  name === 'resnet18' || device === 'gpu' ? [8, 32] : [8];
+
 /** As both sides train: grey crops, a frozen stem, the batch's statistics after it, and AdamW. */
 export async function timeStep(
   name: ArchitectureName,
