@@ -25,13 +25,23 @@ interface Passes<Result> {
   release(): Promise<void>;
 }
 
+/** With more images out of range than this, the quicker float32 program is worth its memory. */
+const OFTEN = { count: 8, share: 0.1 };
+
 async function inFloat32(
   trunk: Trunk,
   preprocessing: Preprocessing,
   device: Device,
   reason: string,
+  manner?: 'rare',
 ): Promise<Passes<TrunkPass>> {
-  const program = await compile(trunkNetwork(trunk, preprocessing), imageShapes(preprocessing), device);
+  const program = await compile(
+    trunkNetwork(trunk, preprocessing),
+    imageShapes(preprocessing),
+    device,
+    [],
+    manner,
+  );
   return {
     choice: { precision: 'float32', reason },
     run: (image) => program.run({ image }),
@@ -45,8 +55,8 @@ async function compileTrunk(
   device: Device,
   objection?: string,
 ): Promise<Passes<TrunkPass>> {
-  const float32 = (reason: string): Promise<Passes<TrunkPass>> =>
-    inFloat32(trunk, preprocessing, device, reason);
+  const float32 = (reason: string, manner?: 'rare'): Promise<Passes<TrunkPass>> =>
+    inFloat32(trunk, preprocessing, device, reason, manner);
   const { eightBit } = trunk;
   if (objection) return float32(objection);
   if (device !== 'cpu') return float32('only ONNX Runtime on the CPU uses 8 bits');
@@ -58,17 +68,23 @@ async function compileTrunk(
     return float32("8 bits do not give the pack's answer to its test pattern");
   }
 
-  // Most runs never need it, and it takes several times the memory.
-  let floats: Promise<Passes<TrunkPass>> | undefined;
+  const floats = new Map<'rare' | undefined, Promise<Passes<TrunkPass>>>();
+  let [images, outOfRange] = [0, 0];
   return {
     choice: { precision: 'int8', reason: 'the pack and this CPU pass their checks' },
     async run(image, { guarded = true } = {}) {
       const pass = await bytes.run(image);
-      if (pass.inRange || !guarded) return pass;
-      return (await (floats ??= float32('the image is out of range'))).run(image);
+      if (!guarded) return pass;
+      images++;
+      if (pass.inRange) return pass;
+      const often = ++outOfRange > OFTEN.count && outOfRange > OFTEN.share * images;
+      const manner = often || floats.has(undefined) ? undefined : 'rare';
+      const program = floats.get(manner) ?? float32('the image is out of range', manner);
+      floats.set(manner, program);
+      return (await program).run(image);
     },
     async release() {
-      await Promise.all([bytes.release(), floats?.then((each) => each.release())]);
+      await Promise.all([bytes, ...floats.values()].map(async (each) => (await each).release()));
     },
   };
 }

@@ -72,6 +72,8 @@ export async function createDecider(pack: Pack): Promise<(pass: Pick<Pass, 'feat
     },
     Object.fromEntries(shapes),
     'cpu',
+    [],
+    'tiny',
   );
   return async ({ features }) => {
     const outputs = await program.run(numbered('features', features));

@@ -1,24 +1,12 @@
-import { create, toBinary, type MessageInitShape } from '@bufbuild/protobuf';
-import {
-  AttributeProto_AttributeType as AttributeType,
-  ModelProtoSchema,
-  TensorProto_DataType as DataType,
-  type AttributeProtoSchema,
-  type NodeProtoSchema,
-  type TensorProtoSchema,
-  type ValueInfoProtoSchema,
-} from 'onnx-buf';
-import type { NdArray, Shape } from './arrays.ts';
-import { halvesOf } from './halves.ts';
+import { TensorProto_DataType as DataType } from 'onnx-buf';
+import type { Shape } from './arrays.ts';
 
-const OPSET = 18n;
-const IR_VERSION = 8n;
 /** The domain of ONNX Runtime's own operators (docs/ContribOperators.md in its source). */
-const CONTRIBUTED = 'com.microsoft';
+export const CONTRIBUTED = 'com.microsoft';
 
 export const contributed = (opType: string): string => `${CONTRIBUTED}:${opType}`;
 
-type Attributes = Readonly<Record<string, number | readonly number[] | { float: number }>>;
+export type Attributes = Readonly<Record<string, number | readonly number[] | { float: number }>>;
 
 export interface Node {
   readonly opType: string;
@@ -32,56 +20,6 @@ type Integers = Uint8Array | Int8Array | Int32Array | BigInt64Array;
 interface Constant {
   readonly shape: Shape;
   readonly data: Float32Array | Integers;
-}
-
-const attribute = ([name, value]: [string, Attributes[string]]): MessageInitShape<
-  typeof AttributeProtoSchema
-> =>
-  typeof value === 'number'
-    ? { name, type: AttributeType.INT, i: BigInt(value) }
-    : 'float' in value
-      ? { name, type: AttributeType.FLOAT, f: value.float }
-      : { name, type: AttributeType.INTS, ints: value.map(BigInt) };
-
-const declaration = ([name, shape]: [string, Shape]): MessageInitShape<typeof ValueInfoProtoSchema> => ({
-  name,
-  type: {
-    value: {
-      case: 'tensorType',
-      value: {
-        elemType: DataType.FLOAT,
-        shape: { dim: shape.map((length) => ({ value: { case: 'dimValue', value: BigInt(length) } })) },
-      },
-    },
-  },
-});
-
-const nodeProto = ({
-  opType,
-  input,
-  output,
-  attributes,
-}: Node): MessageInitShape<typeof NodeProtoSchema> => ({
-  ...(opType.includes(':') ? { domain: CONTRIBUTED, opType: opType.split(':')[1] } : { opType }),
-  input: [...input],
-  output: [output],
-  attribute: Object.entries(attributes).map(attribute),
-});
-
-const DATA_TYPES = {
-  Float32Array: DataType.FLOAT,
-  Uint8Array: DataType.UINT8,
-  Int8Array: DataType.INT8,
-  Int32Array: DataType.INT32,
-  BigInt64Array: DataType.INT64,
-};
-
-function tensorProto(name: string, constant: Constant): MessageInitShape<typeof TensorProtoSchema> {
-  const [dims, halves] = [constant.shape.map(BigInt), halvesOf(constant as NdArray)];
-  if (halves) return { name, dims, dataType: DataType.FLOAT16, rawData: halves as Uint8Array<ArrayBuffer> };
-  const { data } = constant;
-  const rawData = new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);
-  return { name, dims, dataType: DATA_TYPES[data[Symbol.toStringTag]], rawData };
 }
 
 /** An ONNX graph being written. Values go by name, and asking for the same node twice writes it once. */
@@ -109,9 +47,8 @@ export class Graph {
     return this.constant({ shape, data });
   }
 
-  /** The numbers of a value that was given as floats. */
-  arrayOf(value: string): NdArray | undefined {
-    return this.#constants.get(value) as NdArray | undefined;
+  constantOf(value: string): Constant | undefined {
+    return this.#constants.get(value);
   }
 
   /** A few numbers that many nodes may ask for. */
@@ -153,37 +90,6 @@ export class Graph {
       for (const name of node.input) needed.add(name);
     }
     return nodes.reverse();
-  }
-
-  serialise(inputs: Readonly<Record<string, Shape>>, outputs: Readonly<Record<string, Shape>>): Uint8Array {
-    const nodes = this.leadingTo(Object.keys(outputs));
-    const needed = new Set(nodes.flatMap(({ input }) => input));
-    const casts: Node[] = [];
-    const initializer = [...this.#constants]
-      .filter(([name]) => needed.has(name))
-      .map(([name, constant]) => {
-        if (!halvesOf(constant as NdArray)) return tensorProto(name, constant);
-        // ONNX Runtime widens it as it loads the graph.
-        casts.push({
-          opType: 'Cast',
-          input: [`${name}_half`],
-          output: name,
-          attributes: { to: DataType.FLOAT },
-        });
-        return tensorProto(`${name}_half`, constant);
-      });
-    const graph = {
-      name: 'trace',
-      node: [...casts, ...nodes].map(nodeProto),
-      initializer,
-      input: Object.entries(inputs).map(declaration),
-      output: Object.entries(outputs).map(declaration),
-    };
-    const opsetImport = [{ version: OPSET }, { domain: CONTRIBUTED, version: 1n }];
-    return toBinary(
-      ModelProtoSchema,
-      create(ModelProtoSchema, { irVersion: IR_VERSION, opsetImport, graph }),
-    );
   }
 
   #append(opType: string, input: readonly string[], output: string, attributes: Attributes): string {

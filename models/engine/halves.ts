@@ -1,17 +1,21 @@
 // Float16 weights stay as they are stored until something reads them, which screening never does.
-import { getFloat16 } from '@petamoriken/float16';
 import type { NdArray, Shape } from './arrays.ts';
 
 const stored = new WeakMap<NdArray, Uint8Array>();
 
 let table: Float32Array | undefined;
 
+/** IEEE 754's binary16 has a sign, 5 bits of exponent and 10 of fraction. */
 function halfTable(): Float32Array {
-  const view = new DataView(new ArrayBuffer(2));
-  return new Float32Array(2 ** 16).map((_, bits) => {
-    view.setUint16(0, bits);
-    return getFloat16(view, 0);
-  });
+  const values = new Float32Array(2 ** 16);
+  for (let exponent = 0; exponent < 32; exponent++) {
+    const [lead, step] = [exponent > 0 ? 1024 : 0, 2 ** (Math.max(exponent, 1) - 25)];
+    for (let fraction = 0, bits = 1024 * exponent; fraction < 1024; fraction++, bits++) {
+      values[bits] = exponent < 31 ? (lead + fraction) * step : fraction > 0 ? NaN : Infinity;
+      values[bits + 2 ** 15] = -values[bits];
+    }
+  }
+  return values;
 }
 
 function widen(bytes: Uint8Array, first: number, floats: Float32Array): Float32Array {

@@ -28,18 +28,31 @@ export async function logHardware(): Promise<string> {
   return runtime.env.versions.common;
 }
 
-/** Traces `network` for inputs of these shapes, and loads it on `device`. Outputs in `keep` stay there. */
+/**
+ * A `tiny` program gets one thread. A `rare` one runs as it was traced, at half the speed, so that it loads at once
+ * and its weights stay in float16.
+ */
+export type Manner = 'tiny' | 'rare';
+
+interface Tracing {
+  /** Outputs that stay on the device. */
+  readonly keep?: readonly string[];
+  readonly manner?: Manner;
+  readonly rewrite?: Rewrite;
+}
+
+/** Traces `network` for inputs of these shapes, and loads it on `device`. */
 export async function runTraced(
   device: 'cpu' | 'gpu',
   network: Network,
   inputShapes: Readonly<Record<string, Shape>>,
-  keep: readonly string[],
-  rewrite?: Rewrite,
+  { keep = [], manner, rewrite }: Tracing,
 ): Promise<Runner> {
   const runtime = await loadRuntime();
   const options: InferenceSession.SessionOptions = {
     logSeverityLevel: 4,
-    intraOpNumThreads: threads ?? 0,
+    intraOpNumThreads: manner === 'tiny' ? 1 : (threads ?? 0),
+    graphOptimizationLevel: manner === 'rare' ? 'disabled' : 'all',
     // A planned block would come on top of the memory that the first run took, which is never given back.
     enableMemPattern: false,
     // Its threads would otherwise spin on after a run, on the cores that are decoding the next image.
@@ -57,8 +70,8 @@ export async function runTraced(
       );
   }
   // Inside a function of its own, so that the model's bytes are not held for as long as the program is.
-  const { session, shapes } = await (async ({ model, shapes }) => ({
-    session: await runtime.InferenceSession.create(model, options),
+  const { session, shapes } = await (async ({ model, externalData, shapes }) => ({
+    session: await runtime.InferenceSession.create(model, { ...options, externalData }),
     shapes,
   }))(trace(network, inputShapes, rewrite));
   const kept = new Set(keep);

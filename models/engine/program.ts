@@ -1,6 +1,6 @@
 import { mapValues, type NdArray, type Shape } from './arrays.ts';
 import { runEagerly } from './eager.ts';
-import { runTraced } from './onnx.ts';
+import { runTraced, type Manner } from './onnx.ts';
 import type { Resident } from './runner.ts';
 import { loadTensorFlow, TENSORFLOW } from './tensorflow.ts';
 import type { Network } from './trace.ts';
@@ -25,12 +25,13 @@ export async function compile<Input extends string, Output extends string, Kept 
   inputShapes: Readonly<Record<Input, Shape>>,
   device: Device,
   keep: readonly Kept[] = [],
+  manner?: Manner,
 ): Promise<Program<Input, Output, Kept>> {
   if (device === TENSORFLOW) loadTensorFlow();
   const runner =
     device === TENSORFLOW
       ? runEagerly(device, network, inputShapes, keep)
-      : await runTraced(device, network, inputShapes, keep);
+      : await runTraced(device, network, inputShapes, { keep, manner });
   return runner as Program<Input, Output, Kept>;
 }
 

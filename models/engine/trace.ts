@@ -9,6 +9,7 @@ import { pooling } from './kernels/pooling.ts';
 import { reductions } from './kernels/reduction.ts';
 import { shape } from './kernels/shape.ts';
 import { dense, uniform, whole, type Value } from './layout.ts';
+import { serialise, type Model } from './model.ts';
 import * as tf from './tf.ts';
 
 export const KERNELS: Kernels = { ...elementwise, ...shape, ...reductions, ...convolution, ...pooling };
@@ -76,9 +77,7 @@ function register(): Recorder {
   return recorder;
 }
 
-export interface Trace<Output extends string> {
-  /** A serialised ONNX model. */
-  readonly model: Uint8Array;
+export interface Trace<Output extends string> extends Model {
   readonly shapes: Readonly<Record<Output, Shape>>;
 }
 
@@ -111,7 +110,7 @@ export function trace<Input extends string, Output extends string>(
       graph.expose(name, outputName(key));
       return shape;
     }) as Record<Output, Shape>;
-    return { model: graph.serialise(declared(inputShapes, inputName), declared(shapes, outputName)), shapes };
+    return { ...serialise(graph, declared(inputShapes, inputName), declared(shapes, outputName)), shapes };
   } finally {
     // The graph holds every weight, which must not outlive the trace.
     recorder.graph = new Graph();

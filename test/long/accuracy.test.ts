@@ -60,7 +60,8 @@ describe.skipIf(noShared)('the screening pack', () => {
 
   test.runIf(DEVICE === 'gpu')('scores the same on a GPU', async () => {
     const screen = async (device) =>
-      (await hilum('screen', '--json', '--device', device, shared('cxr/dicom'))).lines;
+      (await hilum('screen', '--json', '--device', device, '--precision', 'float32', shared('cxr/dicom')))
+        .lines;
     const [cpu, gpu] = [await screen('cpu'), await screen('gpu')];
     expect(gpu).toHaveLength(40);
     expect(Math.max(...cpu.map((line, index) => logitGap(line, gpu[index])))).toBeLessThan(0.01);

@@ -23,7 +23,9 @@ export interface Convolution extends Layer {
 }
 
 function layerOf(graph: Graph, convolution: Node, norm?: Node): Layer | undefined {
-  const arrays = [convolution.input[1], ...(norm?.input.slice(1) ?? [])].map((name) => graph.arrayOf(name));
+  const arrays = [convolution.input[1], ...(norm?.input.slice(1) ?? [])].map(
+    (name) => graph.constantOf(name) as NdArray | undefined,
+  );
   if (!arrays.every((array) => array !== undefined)) return undefined;
   const [filter, ...vectors] = arrays;
   const none = new Float32Array(filter.shape[0]);

@@ -17,6 +17,9 @@ const LARGEST_BIAS = 2 ** 30;
 /** How alike neighbouring pixels of a map are taken to be. */
 const CARRIED = 0.8;
 
+/** A double this large has no fraction, so adding it rounds, in a fraction of the time that Math.round takes. */
+const ROUNDER = 1.5 * 2 ** 52;
+
 /** Multiplies each input's `area` taps by its step, and gives the largest magnitude. */
 function stretchRow(row: Float32Array, steps: Float32Array, area: number): number {
   let largest = 0;
@@ -43,10 +46,11 @@ function roundRow(
   const stride = tapsFirst ? means.length : 1;
   let excess = 0;
   for (let input = 0, i = 0; input < means.length; input++) {
-    let [carried, total] = [0, 0];
+    let carried = 0;
+    let total = 0;
     for (let at = tapsFirst ? input : i, end = i + area; i < end; i++, at += stride) {
       const exact = row[i] * scale;
-      const rounded = Math.floor(exact + carried + 0.5);
+      const rounded = exact + carried + ROUNDER - ROUNDER;
       carried = CARRIED * (exact + carried - rounded);
       total += rounded - exact;
       into[at] = rounded;

@@ -1,5 +1,4 @@
 // ONNX Runtime's operators on unsigned bytes. It is quick only with channels last, and with signed weights.
-import { TensorProto_DataType as DataType } from 'onnx-buf';
 import { sizeOf } from '../arrays.ts';
 import { contributed, type Graph } from '../graph.ts';
 import type { Code } from './codes.ts';
@@ -110,8 +109,6 @@ export function convolveToFloats(graph: Graph, convolution: Convolution, input: 
   return convolution.rectified ? graph.node('Relu', [image]) : image;
 }
 
-/** The largest byte of each channel of each image that a convolution reads, as a row of floats. */
-export function peaksOf(graph: Graph, { inputShape }: Convolution, { name }: Bytes): string {
-  const peaks = graph.node(contributed('NhwcMaxPool'), [name], { kernel_shape: inputShape.slice(2) });
-  return graph.node('Reshape', [graph.node('Cast', [peaks], { to: DataType.FLOAT }), graph.integers([-1])]);
-}
+/** The largest byte of each channel of each image that a convolution reads: [batch, 1, 1, channels]. */
+export const peaksOf = (graph: Graph, { inputShape }: Convolution, { name }: Bytes): string =>
+  graph.node(contributed('NhwcMaxPool'), [name], { kernel_shape: inputShape.slice(2) });

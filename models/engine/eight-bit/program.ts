@@ -24,9 +24,9 @@ export async function compileEightBit(
   inputShapes: Readonly<Record<string, Shape>>,
   { ranges, kept }: EightBitPlan,
 ): Promise<EightBitProgram> {
-  const runner = await runTraced('cpu', network, inputShapes, [], (graph, results) =>
-    inEightBits(graph, results, ranges, kept),
-  );
+  const runner = await runTraced('cpu', network, inputShapes, {
+    rewrite: (graph, results) => inEightBits(graph, results, ranges, kept),
+  });
   return {
     async run(inputs) {
       const { peaks, ...outputs } = (await runner.run(inputs)) as Arrays;

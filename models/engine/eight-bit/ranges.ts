@@ -2,7 +2,7 @@
 import { deviation, mean, sum } from 'd3-array';
 import { mapValues, type Arrays, type Shape } from '../arrays.ts';
 import { runTraced } from '../onnx.ts';
-import type { Network } from '../trace.ts';
+import type { Network, Rewrite } from '../trace.ts';
 import type { Ranges } from './codes.ts';
 import { convolutionsOf, workOf } from './convolutions.ts';
 
@@ -27,7 +27,7 @@ export async function survey(
 ): Promise<Survey> {
   let shares: number[] = [];
   let channels = 0;
-  const program = await runTraced('cpu', network, inputShapes, [], (graph, results) => {
+  const rewrite: Rewrite = (graph, results) => {
     const convolutions = convolutionsOf(graph, results);
     const total = sum(convolutions, workOf);
     shares = convolutions.map((_, index) => sum(convolutions.slice(0, index), workOf) / total);
@@ -42,7 +42,8 @@ export async function survey(
       );
       return { name: graph.node('Concat', each, { axis: 0 }), shape: [channels] };
     });
-  });
+  };
+  const program = await runTraced('cpu', network, inputShapes, { rewrite });
   try {
     const seen: Arrays[] = [];
     for (const sample of samples) seen.push((await program.run(sample)) as Arrays);

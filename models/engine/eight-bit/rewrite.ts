@@ -1,5 +1,6 @@
 // Writes a traced graph again, with its later convolutions on bytes. All else stays in float32.
 import { sum } from 'd3-array';
+import { TensorProto_DataType as DataType } from 'onnx-buf';
 import { mapValues } from '../arrays.ts';
 import type { Graph } from '../graph.ts';
 import type { Results } from '../trace.ts';
@@ -39,8 +40,8 @@ export function inEightBits(graph: Graph, results: Results, ranges: Ranges, kept
   return {
     ...mapValues(results, ({ name, shape }) => ({ name: floats.asTraced(name), shape })),
     peaks: {
-      name: graph.node('Concat', peaks, { axis: 0 }),
-      shape: [sum(late, ({ inputShape: [batch, channels] }) => batch * channels)],
+      name: graph.node('Cast', [graph.node('Concat', peaks, { axis: 3 })], { to: DataType.FLOAT }),
+      shape: [all[0].inputShape[0], 1, 1, sum(late, ({ inputShape }) => inputShape[1])],
     },
   };
 }

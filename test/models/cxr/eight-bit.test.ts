@@ -22,7 +22,10 @@ function waves(seed) {
   const random = seeded('waves', seed);
   const [across, down, phase] = range(3).map(() => between(random, 0.05, 0.4));
   return new Uint8Array(96 * 96).map(
-    (_, i) => 128 + 60 * Math.sin(across * (i % 96) + 20 * phase) * Math.cos((down * i) / 96) + between(random, -9, 9),
+    (_, i) =>
+      128 +
+      60 * Math.sin(across * (i % 96) + 20 * phase) * Math.cos((down * i) / 96) +
+      between(random, -9, 9),
   );
 }
 
@@ -33,7 +36,12 @@ describe.skipIf(!(await multipliesBytesExactly()))('a pack with ranges for 8 bit
   let pack, exact;
   beforeAll(async () => {
     const { architecture, weights } = bundled.trunks[0];
-    const eightBit = await calibrateTrunk({ architecture, weights }, preprocessing, range(64).map(waves), () => true);
+    const eightBit = await calibrateTrunk(
+      { architecture, weights },
+      preprocessing,
+      range(64).map(waves),
+      () => true,
+    );
     const members = bundled.manifest.members.filter(({ trunk }) => trunk === 0);
     const manifest = { ...bundled.manifest, preprocessing, members };
     pack = { ...bundled, manifest, trunks: [{ architecture, weights, eightBit }] };
@@ -45,24 +53,41 @@ describe.skipIf(!(await multipliesBytesExactly()))('a pack with ranges for 8 bit
   test('scores within 0.15 of float32, and in float32 where an image leaves the ranges', async () => {
     const ensemble = await createEnsemble(pack, 'cpu');
     expect([ensemble.choice.precision, exact.choice.precision]).toEqual(['int8', 'float32']);
-    const [found, wanted] = [await ensemble(image), await exact(image)].map(({ scores }) => scores.logits.fusion);
+    const [found, wanted] = [await ensemble(image), await exact(image)].map(
+      ({ scores }) => scores.logits.fusion,
+    );
     const gap = max(found, (logit, i) => Math.abs(logit - wanted[i]));
     expect(gap).toBeGreaterThan(1e-4);
     expect(gap).toBeLessThan(0.15);
 
     const harsh = times(4)(image);
-    const { scores } = await exact(harsh);
-    expect((await ensemble(harsh)).scores).toEqual(scores);
-    expect((await ensemble(harsh, { guarded: false })).scores).not.toEqual(scores);
+    const { logits } = (await exact(harsh)).scores;
+    const asInFloat32 = logits.fusion.map((logit) => expect.closeTo(logit, 3));
+    // Often enough to meet both of the float32 programs.
+    for (let turn = 0; turn < 10; turn++)
+      expect((await ensemble(harsh)).scores.logits.fusion).toEqual(asInFloat32);
+    expect((await ensemble(harsh, { guarded: false })).scores.logits.fusion).not.toEqual(asInFloat32);
   });
 
   const withTrunk = (change) => ({ ...pack, trunks: [{ ...pack.trunks[0], ...change }] });
   const changed = (name) => ({ ...pack.trunks[0].weights, [name]: times(2)(pack.trunks[0].weights[name]) });
   test.each([
-    ['heads that would magnify its errors', () => ({ ...pack, heads: mapValues(pack.heads, times(1.2)) }), /more than 0.15/],
-    ['other weights than it was made for', () => withTrunk({ weights: changed('layer4.1.bn2.weight') }), /test pattern/],
+    [
+      'heads that would magnify its errors',
+      () => ({ ...pack, heads: mapValues(pack.heads, times(1.2)) }),
+      /more than 0.15/,
+    ],
+    [
+      'other weights than it was made for',
+      () => withTrunk({ weights: changed('layer4.1.bn2.weight') }),
+      /test pattern/,
+    ],
     ['no ranges', () => withTrunk({ eightBit: undefined }), /no ranges/],
-    ['a CPU that overflows', () => vi.mocked(multipliesBytesExactly).mockResolvedValueOnce(false) && pack, /this CPU/],
+    [
+      'a CPU that overflows',
+      () => vi.mocked(multipliesBytesExactly).mockResolvedValueOnce(false) && pack,
+      /this CPU/,
+    ],
   ])('stays in float32 with %s', async (_, make, reason) => {
     expect((await createEnsemble(make(), 'cpu')).choice).toEqual({
       precision: 'float32',

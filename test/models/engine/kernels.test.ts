@@ -256,10 +256,11 @@ describe('a traced kernel and its gradient agree with eager TensorFlow.js', () =
 
 describe('tracing', () => {
   test("keeps the ones in a mean's gradient out of the graph", () => {
-    const { model } = trace(({ x }) => ({ dx: tf.grad((y) => tf.mean(tf.square(y)))(x) }), {
+    const { model, externalData } = trace(({ x }) => ({ dx: tf.grad((y) => tf.mean(tf.square(y)))(x) }), {
       x: [1000, 1000],
     });
     expect(model.length).toBeLessThan(2000);
+    expect(externalData).toEqual([]);
   });
 
   test('transposes only at the ends of a chain of convolutions', () => {
