@@ -13,7 +13,7 @@ export interface ScreenOptions extends CommonOptions {
 }
 
 /** The files that a worker has at once, so that some are decoded while one is in the network. */
-const AT_ONCE = Math.min(availableParallelism() + 1, 6);
+const AT_ONCE = Math.min(availableParallelism(), 6);
 
 /** Gives each item back with its outcome, in order. */
 export type ScreenEach = <Item extends { readonly source: Source }>(

@@ -1,6 +1,7 @@
 import { fork } from 'node:child_process';
 import { availableParallelism, constants, getPriority, setPriority } from 'node:os';
 import type { Readable } from 'node:stream';
+import { WORKER } from '../locations.ts';
 import type { Jobs, Reply } from './protocol.ts';
 
 /** The worker died or missed its deadline, as opposed to answering with an error. */
@@ -27,12 +28,15 @@ const ENVIRONMENT = {
   NODE_EXTRA_CA_CERTS: undefined,
 };
 
+/** A study leaves few objects and large buffers. With V8's usual nursery, only a full collection would free them. */
+const SMALL_NURSERY = ['--max-semi-space-size=1'];
+
 export function forkChild(script: string, background = false, onLog?: (log: Readable) => void): Child {
   // Its output is dropped unless it is asked for: drivers chatter, and a codec's complaint could quote a patient's file.
   const child = fork(script, {
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', onLog ? 'pipe' : 'ignore', 'ipc'],
-    execArgv: [],
+    execArgv: script === WORKER ? SMALL_NURSERY : [],
     env: { ...process.env, ...ENVIRONMENT },
   });
   if (child.stderr) onLog?.(child.stderr);
