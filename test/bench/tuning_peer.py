@@ -2,7 +2,7 @@
 
 `plain` trains the whole network with AdamW, until the held-out patients' mean AUC reaches the target or the epochs
 end. The others have Hilum's shortcuts: `heads` fits last layers on cached features, and `scanner` makes a match and
-tries it on the other patients. In their favour, none starts Python, checks a picture, calibrates, draws an interval or
+scores what Hilum scores. In their favour, none starts Python, checks a picture, calibrates, draws an interval or
 writes a pack, and of the plain form's looks at the held-out patients only one is timed.
 """
 
@@ -33,7 +33,7 @@ class Site:
         self.patients = np.array([case["patient"] for case in cases])
         roles = np.array([case["role"] for case in cases])
         self.training, self.held_out = np.flatnonzero(roles == "training"), np.flatnonzero(roles == "comparison")
-        self.others = np.flatnonzero(roles != "comparison")
+        self.calibration = np.flatnonzero(roles == "calibration")
         with ThreadPoolExecutor(THREADS) as decoders:
             self.squares = torch.from_numpy(np.stack(list(decoders.map(square, [case["image"] for case in cases]))))
 
@@ -99,8 +99,8 @@ def refit(site, network, cached):
 
 
 @torch.no_grad()
-def match(site, network, cached, usual_levels):
-    sample = site.squares[np.random.default_rng(0).choice(site.others, SAMPLE, replace=False)]
+def match(site, network, usual_levels):
+    sample = site.squares[np.random.default_rng(0).choice(site.calibration, SAMPLE)]
     counts = np.bincount(sample.numpy().ravel(), minlength=256)
     ranks = (counts.cumsum() - counts / 2) / counts.sum()
     tones = np.interp(ranks, np.linspace(0, 1, len(usual_levels)), usual_levels).round().astype(np.uint8)
@@ -109,9 +109,8 @@ def match(site, network, cached, usual_levels):
     for new, old in zip(matched.buffers(), network.buffers()):
         if new.is_floating_point():
             new.lerp_(old, 1 - SITE_SHARE)
-    both = [network.get_classifier()(each) for each in (cached, features(matched, torch.from_numpy(tones[site.squares])))]
-    better = max(both, key=lambda logits: site.auc(logits[site.others], site.others))
-    return site.auc(better[site.held_out], site.held_out)
+    logits = matched.get_classifier()(features(matched, torch.from_numpy(tones[site.squares])))
+    return site.auc(logits[site.held_out], site.held_out)
 
 
 def shortcuts(request, network, findings):
@@ -119,11 +118,12 @@ def shortcuts(request, network, findings):
     start = clock()
     site = Site(request, findings)
     read = clock()
-    cached = features(network, site.squares)
+    heads = request["form"] == "heads"
+    cached = features(network, site.squares if heads else site.squares[np.r_[site.calibration, site.held_out]])
     scored = clock()
-    if request["form"] == "heads":
+    if heads:
         return {"auc": refit(site, network, cached), "seconds": clock() - start, "screened": clock() - scored}
-    auc = match(site, network, cached, request["usualLevels"])
+    auc = match(site, network, request["usualLevels"])
     return {"auc": auc, "seconds": clock() - start, "screened": clock() - start - (scored - read)}
 
 

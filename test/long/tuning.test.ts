@@ -59,7 +59,8 @@ describe.skipIf(noShared)('a site with another scanner', () => {
     const [{ folder }] = (await hilum('finetune', '--json', ...call)).lines;
     const { provenance, preprocessing } = (await readManifest(folder)).manifest;
     console.log(provenance.scanner);
-    expect([provenance.scanner.gain, preprocessing.tones]).toEqual([null, undefined]);
+    expect(provenance.scanner.agreement).toBeGreaterThan(0.93);
+    expect(preprocessing.tones).toBeUndefined();
   });
 
   test('the networks go on from their checkpoint after a kill', async () => {

@@ -7,19 +7,20 @@ import { verdictOn } from '../../../models/metrics/comparison.ts';
 import type { Pack } from '../../../models/packs/pack.ts';
 import { withNewRanges } from './eight-bit.ts';
 import { openImages, type Bench, type Cases, type Images } from './images.ts';
+import { isTuned } from './loaded.ts';
 
 /**
- * A thousand labels are too few to show a gain of 0.04 in AUC reliably, but the scores show a scanner without any.
+ * A site's labels are often too few to show a gain of 0.04 in AUC, but the scores show a scanner without any label.
  * On validation patients a match agreed with the pack by 0.95 or more on its own scanner, and by 0.89 under a blur
  * that cost it 0.05.
  */
 const FAMILIAR = 0.93;
-const ENOUGH_TO_AGREE = 200;
+/** With the calibration patients, enough to prove a finding that one study in a hundred has. */
+const MOST_TRAINING_WITNESSES = 1500;
 
 interface Trial {
   readonly agreement: number;
-  readonly studies: number;
-  /** Null where the scanner is familiar, or the studies are too few. */
+  /** Null where the studies are too few. */
   readonly gain: Estimate | null;
   readonly kept?: { readonly pack: Pack; readonly images: Images };
 }
@@ -36,30 +37,25 @@ export async function tryScanner(
   const matched = await matchScanner(live, squares, await bench.device(), bench.report);
   const pack = await withNewRanges(matched, live, cases, images, bench);
   const own = openImages(pack, 'matched', bench);
-  const score = async (some: Cases, stage: string): Promise<ScoredCase[]> =>
-    scoreCases(pack, await own.withFeatures(some, stage), own.featuresOf);
-
-  const first = await score(cases.slice(0, ENOUGH_TO_AGREE), 'Trying the match');
-  const agreement = agreementOf(before.slice(0, first.length), first);
-  if (!(agreement < FAMILIAR)) return { agreement, studies: first.length, gain: null };
-  const gain = gainOf(before, [
-    ...first,
-    ...(await score(cases.slice(first.length), 'Scoring with the match')),
-  ]);
-  const kept = verdictOn(gain) === 'worse' ? undefined : { pack, images: own };
-  return { agreement, studies: cases.length, gain, kept };
+  const after = await scoreCases(pack, await own.withFeatures(cases, 'Trying the match'), own.featuresOf);
+  const [agreement, gain] = [agreementOf(before, after), gainOf(before, after)];
+  const called = agreement < FAMILIAR && verdictOn(gain) !== 'worse';
+  return { agreement, gain, kept: called ? { pack, images: own } : undefined };
 }
 
-export function describeTrial({ studies, gain, kept }: Trial): string {
-  if (!gain)
-    return kept
-      ? 'It is matched to this scanner, which is new to the live pack.'
-      : 'A match to this scanner hardly changed the scores, and was not kept.';
-  const [value, low, high] = [gain.value, gain.low, gain.high].map((figure) =>
-    figure.toLocaleString('en-GB', { signDisplay: 'exceptZero', minimumFractionDigits: 3 }),
-  );
-  return (
-    `This scanner is new to the live pack. A match to it changed the mean AUC on ${studies} other studies by ` +
-    `${value} (${low} to ${high}), and was ${kept ? 'kept' : 'not kept'}.`
-  );
+/**
+ * A match to the scanner learns from no label, so training patients can prove it too, if the live pack never met
+ * them. They cannot prove a new head, which learns from them.
+ */
+export const witnessesOf = ({ manifest: { name, findings } }: Pack, judged: Cases): Cases =>
+  (isTuned(name) ? [] : judged.slice(0, MOST_TRAINING_WITNESSES)).map((item) => ({
+    ...item,
+    labels: item.labels.map((label, place) => (place < findings.length ? label : NaN)),
+  }));
+
+export function describeTrial({ agreement, kept }: Trial): string {
+  if (kept) return 'It is matched to this scanner, which is new to the live pack.';
+  return agreement < FAMILIAR
+    ? 'A match to this scanner was worse on the calibration patients, and was not kept.'
+    : 'A match to this scanner hardly changed the scores, and was not kept.';
 }

@@ -1,6 +1,5 @@
 // A screening run: learn from the training patients, settle on the calibration patients, and only then compare.
 import { rm } from 'node:fs/promises';
-import type { Case } from '../../../models/cxr/cases.ts';
 import { isShown } from '../../../models/cxr/shown.ts';
 import { compareScreening } from '../../../models/cxr/tuning/comparison.ts';
 import { withCorrections, withFinding } from '../../../models/cxr/tuning/draft.ts';
@@ -19,14 +18,12 @@ import type { ScreeningJob } from '../job.ts';
 import { withNewRanges } from './eight-bit.ts';
 import { openImages, type Bench, type Cases, type Images } from './images.ts';
 import type { Journal } from './journal.ts';
-import { isTuned, loaded, tunedName } from './loaded.ts';
+import { loaded, tunedName } from './loaded.ts';
 import { retrainNetworks } from './networks.ts';
-import { describeTrial, tryScanner } from './scanner.ts';
+import { describeTrial, tryScanner, witnessesOf } from './scanner.ts';
 
 /** The AUC curve is drawn from this many calibration studies. It is only watched, and decides nothing. */
 const WATCHED = 300;
-/** With the calibration patients, enough to prove a finding that one study in a hundred has. */
-const MOST_TRAINING_WITNESSES = 1500;
 
 function some(cases: Cases, role: string): Cases {
   if (cases.length === 0) throw new Refusal(`None of the ${role} images can be screened.`);
@@ -37,12 +34,6 @@ const census = (cases: Cases): object => ({
   studies: cases.length,
   patients: new Set(cases.map(({ patient }) => patient)).size,
 });
-
-/** A match to the scanner learns from no label, so training patients can prove it too, if the live pack never met them. */
-function witnessesOf(live: Pack, { judged, cases }: ScreeningJob): Cases {
-  const unmet = isTuned(live.manifest.name) ? [] : judged.slice(0, MOST_TRAINING_WITNESSES);
-  return [...cases.calibration, ...unmet];
-}
 
 /** Gives what the comparison's summary should add. */
 async function makeCandidate(
@@ -56,22 +47,19 @@ async function makeCandidate(
   const onlyNew = findings.map((_, place) => place >= known);
   let { depth, learning } = job;
   let images: Images = openImages(live, featureKey(live.manifest), bench);
-  let { training } = job.cases;
-  let calibration = depth === 'scanner' ? witnessesOf(live, job) : job.cases.calibration;
+  let { training, calibration } = job.cases;
   if (depth === 'scanner' || depth === 'networks')
     calibration = await images.withPixels(calibration, 'Reading the calibration images');
   calibration = some(await images.withFeatures(calibration, 'Scoring the calibration images'), 'calibration');
-  let before = await scoreCases(live, calibration, images.featuresOf);
+  const before = await scoreCases(live, calibration, images.featuresOf);
+  const watched = calibration.slice(0, WATCHED);
 
-  const trainees = new Set(training.map(({ patient }) => patient));
-  const setAside = ({ patient }: Case): boolean => !trainees.has(patient);
-  const watched = calibration.filter(setAside).slice(0, WATCHED);
   const trial = depth === 'scanner' ? await tryScanner(live, calibration, before, images, bench) : undefined;
-  if (trial?.kept) [images, learning] = [trial.kept.images, onlyNew];
-  else if (trial) {
-    [calibration, before] = [some(calibration.filter(setAside), 'calibration'), before.filter(setAside)];
-    depth = learning.includes(true) ? 'heads' : 'recalibrate';
-  }
+  if (trial?.kept) {
+    [images, learning] = [trial.kept.images, onlyNew];
+    const witnesses = await images.withFeatures(witnessesOf(live, job.judged), 'Scoring the training images');
+    calibration = [...calibration, ...witnesses];
+  } else if (trial) depth = learning.includes(true) ? 'heads' : 'recalibrate';
 
   let pack = withCorrections(trial?.kept?.pack ?? live, corrections);
   for (const name of findings.slice(known)) pack = withFinding(pack, name, training);
@@ -106,14 +94,10 @@ async function makeCandidate(
   }
 
   journal.report({ stage: 'Calibrating', done: 0, total: 1 });
-  // A training patient cannot prove a head that has learnt from them.
-  const after = (await scoreCases(pack, calibration, images.featuresOf)).map((item) =>
-    setAside(item)
-      ? item
-      : { ...item, labels: item.labels.map((label, place) => (learning[place] ? NaN : label)) },
-  );
+  const after = await scoreCases(pack, calibration, images.featuresOf);
   if (trial?.kept)
-    for (const [share, scores] of [before, after].entries()) journal.plot('auc', share, meanAucOf(scores));
+    for (const [share, scores] of [before, after].entries())
+      journal.plot('auc', share, meanAucOf(scores.slice(0, watched.length)));
   const provenance = {
     ...madeBy('finetune'),
     start: { source: live.id, provenance: live.manifest.provenance },
@@ -123,7 +107,7 @@ async function makeCandidate(
     calibration: census(calibration),
     epochs: depth === 'networks' ? job.epochs : undefined,
     refitted: depth === 'heads' ? findings.filter((_, place) => learning[place]) : undefined,
-    scanner: trial && { agreement: trial.agreement, studies: trial.studies, gain: trial.gain },
+    scanner: trial && { agreement: trial.agreement, gain: trial.gain },
     added: findings.slice(known),
     edges: corrections.map(({ between, kappa }) => ({
       between: between.map((place) => findings[place]),

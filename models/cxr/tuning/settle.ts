@@ -13,7 +13,7 @@ import { tally, type ScoredCase } from './site-cases.ts';
 const UNMOVED = 0.05;
 
 export interface Settling {
-  /** The same studies, as the live pack and as the candidate score them. */
+  /** The same studies, as the live pack and as the candidate score them. `after` may go on with more. */
   readonly before: readonly ScoredCase[];
   readonly after: readonly ScoredCase[];
   /** Of each finding at the site. */
@@ -28,7 +28,7 @@ function settleFinding(
   settling: Settling,
 ): Finding {
   const { before, after, specificity } = settling;
-  const changes = after.map(({ logits }, index) => logits[place] - (before[index].logits.at(place) ?? NaN));
+  const changes = before.map(({ logits }, index) => after[index].logits[place] - (logits.at(place) ?? NaN));
   // The old evidence is about the old scores. It carries over only to scores that rank studies as they did.
   const unmoved = (deviation(changes) ?? Infinity) < UNMOVED;
   const { slope, intercept } = old.calibration;

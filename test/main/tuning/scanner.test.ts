@@ -5,6 +5,7 @@ import { afterAll, expect, test } from 'vitest';
 import { BUNDLED_PACK, SAMPLE_IMAGE } from '../../../main/locations.ts';
 import { cachedFile, candidateFolder, featureKey, tuningCache } from '../../../main/tuning/folders.ts';
 import { openJournal } from '../../../main/tuning/worker/journal.ts';
+import { witnessesOf } from '../../../main/tuning/worker/scanner.ts';
 import { tuneScreening } from '../../../main/tuning/worker/screening.ts';
 import { createScreener } from '../../../models/cxr/screener.ts';
 import { matchScanner, sampleOf } from '../../../models/cxr/tuning/scanner.ts';
@@ -29,20 +30,19 @@ const squares = range(64).map((index) =>
   }),
 );
 
-async function livePack(name) {
-  const { manifest } = bundled;
-  const preprocessing = { ...manifest.preprocessing, size: SIZE };
-  await writePack(files.path(name), { ...manifest, name, preprocessing }, bundled);
-  return { ...(await readPack(files.path(name))), folder: files.path(name) };
-}
+const folder = files.path('live');
+const preprocessing = { ...bundled.manifest.preprocessing, size: SIZE };
+const trunks = bundled.trunks.map(({ architecture, weights }) => ({ architecture, weights }));
+await writePack(folder, { ...bundled.manifest, preprocessing }, { ...bundled, trunks });
+const live = { ...(await readPack(folder)), folder };
 
 /** The labels are `teacher`'s own verdicts, so no pack can beat it. */
-async function tune(live, teacher) {
-  const data = files.path(`${live.manifest.name}-${teacher === live}`);
+async function tune(teacher) {
+  const data = files.path(teacher === live ? 'worse' : 'better');
   mkdirSync(tuningCache(data), { recursive: true });
   const [screen, scores] = [await createScreener(teacher, 'cpu'), []];
   for (const square of squares) scores.push((await screen(square)).logits.fusion);
-  const medians = names.map((_, place) => median(scores, (each) => each[place]));
+  const medians = names.map((_, place) => median(scores.slice(0, 50), (each) => each[place]));
   const all = squares.map((square, index) => {
     writeFileSync(cachedFile(data, String(index), 'pixels'), square);
     const labels = scores[index].map((score, place) => Number(score > medians[place]));
@@ -67,13 +67,10 @@ async function tune(live, teacher) {
   return { summary, ...(await readPack(candidateFolder(data))) };
 }
 
-const matched = (live, witnesses) =>
-  matchScanner(live, sampleOf(squares.slice(0, witnesses)), 'cpu', () => undefined);
-
 test('a match to a new scanner is kept, and the training patients prove it too', async () => {
-  const live = await livePack('chest');
-  const { summary, manifest, heads } = await tune(live, await matched(live, 60));
-  expect(summary).toMatch(/on 60 other studies by \+0\.\d{3} .*and was kept/);
+  const teacher = await matchScanner(live, sampleOf(squares.slice(0, 50)), 'cpu', () => undefined);
+  const { summary, manifest, heads } = await tune(teacher);
+  expect(summary).toMatch(/It is matched to this scanner/);
   expect(manifest).toMatchObject({
     provenance: { depth: 'scanner', training: { studies: 0 } },
     validation: { images: 60 },
@@ -83,10 +80,15 @@ test('a match to a new scanner is kept, and the training patients prove it too',
   expect(heads).toEqual(live.heads);
 });
 
-test('one that is worse changes no score, and is not tried on patients whom a tuned pack may have learnt from', async () => {
-  const live = await livePack('chest-tuned');
-  const { summary, manifest } = await tune(live, live);
-  expect(summary).toMatch(/on 50 other studies .*and was not kept/);
+test('one that is worse changes no score', async () => {
+  const { summary, manifest } = await tune(live);
+  expect(summary).toMatch(/was worse on the calibration patients/);
   expect(manifest).toMatchObject({ provenance: { depth: 'recalibrate' }, validation: { images: 50 } });
   expect(featureKey(manifest)).toBe(featureKey(live.manifest));
+});
+
+test('training patients prove nothing that may have learnt from them', () => {
+  const labelsFor = (name) =>
+    witnessesOf({ manifest: { name, findings: ['Mass'] } }, [{ labels: [1, 1] }]).map(({ labels }) => labels);
+  expect(['chest', 'chest-tuned'].map(labelsFor)).toEqual([[[1, NaN]], []]);
 });
