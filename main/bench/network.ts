@@ -8,10 +8,10 @@ import {
 import { untrainedWeights } from '../../models/cxr/architectures/untrained.ts';
 import { calibrateTrunk } from '../../models/cxr/eight-bit/calibrate.ts';
 import { testPattern } from '../../models/cxr/eight-bit/pass.ts';
+import { closeEnough, type Verdict } from '../../models/cxr/eight-bit/record.ts';
 import { compileTrunks } from '../../models/cxr/passes.ts';
 import type { PrecisionRequest } from '../../models/cxr/precision.ts';
 import type { Preprocessing } from '../../models/cxr/recipe.ts';
-import { objectionTo } from '../../models/cxr/screener.ts';
 import { row } from '../../models/engine/arrays.ts';
 import { chooseDevice } from '../../models/engine/device.ts';
 import type { Device } from '../../models/engine/program.ts';
@@ -29,15 +29,15 @@ const ROUNDS = 5;
 interface Subject {
   readonly trunk: Trunk;
   readonly preprocessing: Preprocessing;
-  /** Any reason to keep it in float32. */
-  readonly objection?: string;
+  readonly verdict?: Verdict;
   readonly remark?: string;
 }
 
 /** The pass that screening makes, and the same in float32. The plain peer takes three channels, as timm's do. */
 async function timePasses(
-  { trunk, preprocessing, objection, remark = '' }: Subject,
+  { trunk, preprocessing, verdict, remark = '' }: Subject,
   device: Device,
+  precision: PrecisionRequest,
   show: Show,
   peer?: Peer,
 ): Promise<void> {
@@ -46,8 +46,8 @@ async function timePasses(
   const image = row(testPattern(preprocessing), 0);
   const theirs = (channels: number): Round | undefined =>
     peer && (() => peer.time({ pass: PASSES, model: timmName(architecture), channels, size }));
-  for (const reason of [objection, 'it is timed too']) {
-    const passes = await compileTrunks([trunk], preprocessing, device, () => reason);
+  for (const request of [precision, 'float32'] as const) {
+    const passes = await compileTrunks([trunk], preprocessing, device, request, verdict);
     const bytes = passes.choice.precision === 'int8';
     show(
       await alternate(
@@ -62,7 +62,7 @@ async function timePasses(
 }
 
 /** Random weights change no timing, but they cannot show whether a trained network would be allowed 8 bits. */
-async function untrained({ architecture, weights }: Trunk, precision?: PrecisionRequest): Promise<Subject> {
+async function untrained({ architecture, weights }: Trunk, precision: PrecisionRequest): Promise<Subject> {
   const own = ARCHITECTURES[architecture];
   const preprocessing = { size: 320, views: 'pooled' } as const;
   const trunk = { architecture, weights: { ...weights, ...greyStem(own, weights) } };
@@ -78,7 +78,7 @@ export async function benchNetworks(
   options: CommonOptions & { readonly model?: string; readonly python?: string },
   show: Show,
 ): Promise<void> {
-  const { model = BUNDLED_PACK, precision } = options;
+  const { model = BUNDLED_PACK, precision = 'auto' } = options;
   const [pack, choice] = await Promise.all([readPack(model), chooseDevice(options.device)]).catch(blameCall);
   const { device } = choice;
   noteDevice(choice);
@@ -86,15 +86,15 @@ export async function benchNetworks(
     for (const architecture of ARCHITECTURE_NAMES) {
       const weights = untrainedWeights(architecture);
       const index = pack.trunks.findIndex((trunk) => trunk.architecture === architecture);
-      const subject =
+      const subject: Subject =
         index < 0
           ? await untrained({ architecture, weights }, device === 'cpu' ? precision : 'float32')
           : {
               trunk: pack.trunks[index],
               preprocessing: pack.manifest.preprocessing,
-              objection: objectionTo(pack, index, precision),
+              verdict: (_, errors) => closeEnough(pack)(index, errors),
             };
-      await timePasses(subject, device, show, peer);
+      await timePasses(subject, device, precision, show, peer);
       for (const size of stepSizes(architecture, device))
         show(await timeStep(architecture, weights, size, device, peer));
     }

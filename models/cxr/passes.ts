@@ -4,8 +4,9 @@ import { multipliesBytesExactly } from '../engine/eight-bit/program.ts';
 import { compile, type Device } from '../engine/program.ts';
 import type { Trunk } from './architectures/table.ts';
 import { compileEightBitPass, repeatsPattern } from './eight-bit/pass.ts';
+import type { Cut, Verdict } from './eight-bit/record.ts';
 import { imageShapes, trunkNetwork, type TrunkPass } from './ensemble.ts';
-import type { PrecisionChoice } from './precision.ts';
+import { LARGEST_GAP, type PrecisionChoice, type PrecisionRequest } from './precision.ts';
 import type { Preprocessing } from './recipe.ts';
 
 /** What one image leaves in each trunk, as `viewFeatures` gives it. Trunks may differ in width. */
@@ -53,17 +54,20 @@ async function compileTrunk(
   trunk: Trunk,
   preprocessing: Preprocessing,
   device: Device,
-  objection?: string,
+  precision: PrecisionRequest,
+  allowed: (cut: Cut) => boolean,
 ): Promise<Passes<TrunkPass>> {
   const float32 = (reason: string, manner?: 'rare'): Promise<Passes<TrunkPass>> =>
     inFloat32(trunk, preprocessing, device, reason, manner);
   const { eightBit } = trunk;
-  if (objection) return float32(objection);
+  if (precision === 'float32') return float32('it was asked for');
   if (device !== 'cpu') return float32('only ONNX Runtime on the CPU uses 8 bits');
   if (!eightBit) return float32('the pack has no ranges for 8 bits');
+  const cut = eightBit.cuts.find(allowed);
+  if (!cut) return float32(`8 bits could move this pack's scores by more than ${LARGEST_GAP} in logit`);
   if (!(await multipliesBytesExactly())) return float32('this CPU does not multiply bytes exactly');
-  const bytes = await compileEightBitPass(trunk, preprocessing, eightBit);
-  if (!(await repeatsPattern(bytes, preprocessing, eightBit))) {
+  const bytes = await compileEightBitPass(trunk, preprocessing, eightBit.ranges, cut);
+  if (!(await repeatsPattern(bytes, preprocessing, eightBit.pattern, cut))) {
     await bytes.release();
     return float32("8 bits do not give the pack's answer to its test pattern");
   }
@@ -89,20 +93,20 @@ async function compileTrunk(
   };
 }
 
-/**
- * Takes a scaled image. Images go one at a time, so no score can depend on its neighbours. `objection` gives any
- * reason that the caller has to keep a trunk in float32.
- */
+/** Takes a scaled image. Images go one at a time, so no score can depend on its neighbours. */
 export async function compileTrunks(
   trunks: readonly Trunk[],
   preprocessing: Preprocessing,
   device: Device,
-  objection: (trunk: number) => string | undefined,
+  precision: PrecisionRequest,
+  verdict: Verdict = () => true,
 ): Promise<Passes<Pass>> {
   // A program for each, since the paper's members together would near the 2 GB that one may hold.
   const programs: Passes<TrunkPass>[] = [];
   for (const [index, trunk] of trunks.entries())
-    programs.push(await compileTrunk(trunk, preprocessing, device, objection(index)));
+    programs.push(
+      await compileTrunk(trunk, preprocessing, device, precision, ({ errors }) => verdict(index, errors)),
+    );
   return {
     choice: (programs.find(({ choice }) => choice.precision === 'int8') ?? programs[0]).choice,
     async run({ shape, data }, guard) {

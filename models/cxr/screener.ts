@@ -4,11 +4,11 @@ import * as tf from '../engine/tf.ts';
 import { calibrate } from '../metrics/calibration.ts';
 import type { Pack } from '../packs/pack.ts';
 import type { Trunk } from './architectures/table.ts';
-import { expectedGap } from './eight-bit/record.ts';
+import { closeEnough } from './eight-bit/record.ts';
 import { headName, memberLogits, plainAverage, VIEWS } from './ensemble.ts';
 import { fuse } from './fusion.ts';
 import { compileTrunks, type Guard, type Pass } from './passes.ts';
-import { LARGEST_GAP, type PrecisionChoice, type PrecisionRequest } from './precision.ts';
+import type { PrecisionChoice, PrecisionRequest } from './precision.ts';
 import { FusionForm, type Preprocessing } from './recipe.ts';
 import { scaled, type Square } from './standardise.ts';
 
@@ -35,8 +35,6 @@ export const numbered = <Value>(name: string, values: readonly Value[]): Record<
 export const listed = <Value>(name: string, record: Readonly<Record<string, Value>>): Value[] =>
   Object.values(within(name, record));
 
-const ASKED = 'it was asked for';
-
 /** Gives each trunk's [views, features]. */
 export async function createExtractor(
   trunks: readonly Trunk[],
@@ -44,9 +42,7 @@ export async function createExtractor(
   device: Device,
   precision: PrecisionRequest = 'auto',
 ): Promise<Runner<readonly NdArray[]>> {
-  const runner = await compileTrunks(trunks, preprocessing, device, () =>
-    precision === 'float32' ? ASKED : undefined,
-  );
+  const runner = await compileTrunks(trunks, preprocessing, device, precision);
   return { ...runner, run: async (square) => (await runner.run(scaled(square, preprocessing))).features };
 }
 
@@ -93,22 +89,17 @@ export type Ensemble = (
   guard?: Guard,
 ) => Promise<{ readonly scores: Scores; readonly pass: Pass }>;
 
-/** Any reason, short of the machine, to keep one of a pack's trunks in float32. */
-export function objectionTo(pack: Pack, trunk: number, precision?: PrecisionRequest): string | undefined {
-  if (precision === 'float32') return ASKED;
-  const errors = pack.trunks[trunk].eightBit?.errors;
-  return errors && !(expectedGap(pack, trunk, errors) <= LARGEST_GAP)
-    ? `8 bits could move this pack's scores by more than ${LARGEST_GAP} in logit`
-    : undefined;
-}
-
 export async function createEnsemble(
   pack: Pack,
   device: Device,
   precision: PrecisionRequest = 'auto',
 ): Promise<Ensemble & { readonly choice: PrecisionChoice }> {
-  const trunks = await compileTrunks(pack.trunks, pack.manifest.preprocessing, device, (trunk) =>
-    objectionTo(pack, trunk, precision),
+  const trunks = await compileTrunks(
+    pack.trunks,
+    pack.manifest.preprocessing,
+    device,
+    precision,
+    closeEnough(pack),
   );
   const decide = await createDecider(pack);
   const ensemble: Ensemble = async (image, guard) => {

@@ -1,6 +1,6 @@
 // A pack for screening radiographs.
 import type { Trunk } from '../cxr/architectures/table.ts';
-import type { EightBitRecord } from '../cxr/eight-bit/record.ts';
+import { flattenRecord, unflattenRecord } from '../cxr/eight-bit/record.ts';
 import { under, within, type Arrays, type NdArray } from '../engine/arrays.ts';
 import { FORMAT, readWeights, writeDescription, writeWeights, type WeightsFile } from './folder.ts';
 import { Manifest, readManifest, type PackDescription } from './manifest.ts';
@@ -28,11 +28,11 @@ export async function readPack(folder: string): Promise<Pack> {
     ),
   );
   const trunks = manifest.trunks.map(({ architecture }, index): Trunk => {
-    const record = within(trunkName(index), records);
+    const record = within<NdArray>(trunkName(index), records);
     return {
       architecture,
       weights: each[index],
-      ...('kept' in record && { eightBit: record as EightBitRecord }),
+      ...('kept' in record && { eightBit: unflattenRecord(record) }),
     };
   });
   return { id, manifest, trunks, heads, fusion };
@@ -47,8 +47,8 @@ export async function writePack(
   const exact = description.preprocessing.scaling === 'torchxrayvision';
   const write = (name: string, weights: Arrays): Promise<WeightsFile> =>
     writeWeights(folder, name, weights, exact ? () => 'F32' : packedPrecision);
-  const records = trunks.flatMap(({ eightBit = {} }, index) =>
-    Object.entries(under<NdArray>(trunkName(index), eightBit)),
+  const records = trunks.flatMap(({ eightBit }, index) =>
+    eightBit ? Object.entries(under(trunkName(index), flattenRecord(eightBit))) : [],
   );
   const manifest = Manifest.parse({
     format: FORMAT,

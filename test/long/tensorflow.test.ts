@@ -60,7 +60,7 @@ describe.skipIf(!tensorFlowInstalled)('TensorFlow agrees with the traced engine'
 
   test('on a study, from the command line', async () => {
     const screen = (...options) => hilum('screen', '--json', 'assets/samples/mean-chest.png', ...options);
-    const [eager, traced] = [await screen('--engine', 'tensorflow'), await screen()];
+    const [eager, traced] = [await screen('--engine', 'tensorflow'), await screen('--precision', 'float32')];
     expect(eager.stderr).toMatch(/tensorflow.*it was asked for/i);
     expect(logitGap(eager.lines[0], traced.lines[0])).toBeLessThan(1e-3);
   });

@@ -1,17 +1,16 @@
 // Readies a pack for 8 bits, from a sample of the images that it is meant for.
 import { mean, range } from 'd3-array';
-import { mapValues, stack, zeros, type NdArray } from '../../engine/arrays.ts';
+import { stack, zeros, type NdArray } from '../../engine/arrays.ts';
 import { multipliesBytesExactly } from '../../engine/eight-bit/program.ts';
 import { survey } from '../../engine/eight-bit/ranges.ts';
 import { compile } from '../../engine/program.ts';
 import type { Report } from '../../engine/progress.ts';
 import { ARCHITECTURES, type Trunk } from '../architectures/table.ts';
 import { imageShapes, trunkNetwork } from '../ensemble.ts';
-import { LARGEST_GAP } from '../precision.ts';
 import type { Preprocessing } from '../recipe.ts';
 import { scaled, type Square } from '../standardise.ts';
 import { compileEightBitPass, distance, testPattern, type EightBitPass } from './pass.ts';
-import { expectedGap, type EightBitRecord, type Scorer } from './record.ts';
+import { closeEnough, vector, type Cut, type EightBitRecord, type Scorer } from './record.ts';
 
 const MOST_IMAGES = 320;
 /** With fewer, the ranges are too narrow to be of use and the errors too few to trust. */
@@ -22,8 +21,8 @@ const FIRST_LOOK = 32;
 const MOST_FLOAT_SHARE = 0.55;
 /** Each try leaves at least this much more of the work in float32. */
 const SHARE_STEP = 0.05;
-
-const vector = (data: Float32Array): NdArray => ({ shape: [data.length], data });
+/** A spare cut, with this much more in float32, serves heads that fine-tuning has made more sensitive. */
+const SPARE_STEP = 0.2;
 
 const meanOfRows = ({ shape: [rows, width], data }: NdArray): NdArray =>
   vector(new Float32Array(width).map((_, i) => mean(range(rows), (row) => data[row * width + i]) ?? NaN));
@@ -33,22 +32,13 @@ const less = (a: NdArray, b: NdArray): NdArray => ({
   data: a.data.map((value, i) => value - b.data[i % b.data.length]),
 });
 
-function* cutsOf(shares: readonly number[], first: number): Generator<number> {
-  let tried = -Infinity;
-  for (const [kept, share] of shares.entries())
-    if (kept >= first && share >= tried + SHARE_STEP && share <= MOST_FLOAT_SHARE) {
-      tried = share;
-      yield kept;
-    }
-}
-
 /** An image, and its features in float32. */
 interface Trial {
   readonly image: NdArray;
   readonly exact: NdArray;
 }
 
-type Errors = Pick<EightBitRecord, 'bias' | 'errors'>;
+type Errors = Pick<Cut, 'bias' | 'errors'>;
 
 async function errorsOf(pass: EightBitPass, trials: readonly Trial[]): Promise<Errors | undefined> {
   const differences: NdArray[] = [];
@@ -63,7 +53,7 @@ async function errorsOf(pass: EightBitPass, trials: readonly Trial[]): Promise<E
 }
 
 /**
- * The record that leaves the least in float32 and whose errors are `small` enough, if there is one. Half of the
+ * Finds the cut that leaves the least in float32 and whose errors are `small` enough, and a spare one. Half of the
  * images set the ranges, and the other half measure the errors.
  */
 export async function calibrateTrunk(
@@ -90,22 +80,29 @@ export async function calibrateTrunk(
   await program.release();
   const [pattern, ...trials] = all;
 
-  // A trunk that fine-tuning has changed is unlikely to do with fewer float32 layers than it had.
-  for (const kept of cutsOf(shares, trunk.eightBit?.kept.data[0] ?? 1)) {
-    const plan = { ...mapValues(ranges, vector), kept: vector(Float32Array.of(kept)) };
-    const pass = await compileEightBitPass(trunk, preprocessing, { ...plan, bias: zeros([1]) });
+  async function tryCut(kept: number): Promise<Cut | undefined> {
+    const pass = await compileEightBitPass(trunk, preprocessing, ranges, { kept, bias: zeros([1]) });
     try {
       let found = await errorsOf(pass, trials.slice(0, FIRST_LOOK));
       if (found && small(found.errors) && trials.length > FIRST_LOOK) found = await errorsOf(pass, trials);
-      if (!found || !small(found.errors)) continue;
+      if (!found || !small(found.errors)) return undefined;
       const answer = less((await pass.run(pattern.image)).features, found.bias);
-      const patternError = vector(Float32Array.of(distance(answer, pattern.exact)));
-      return { ...plan, ...found, pattern: pattern.exact, patternError };
+      return { kept, ...found, patternError: Math.fround(distance(answer, pattern.exact)) };
     } finally {
       await pass.release();
     }
   }
-  return undefined;
+
+  const cuts: Cut[] = [];
+  // A trunk that fine-tuning has changed is unlikely to do with fewer float32 layers than it had.
+  let least = shares[trunk.eightBit?.cuts[0].kept ?? 1];
+  for (const [kept, share] of shares.entries()) {
+    if (share < least || share > MOST_FLOAT_SHARE || cuts.length === 2) continue;
+    const cut = await tryCut(kept);
+    if (cut) cuts.push(cut);
+    least = share + (cut ? SPARE_STEP : SHARE_STEP);
+  }
+  return cuts.length > 0 ? { ranges, pattern: pattern.exact, cuts } : undefined;
 }
 
 /** The pack's trunks, each with 8 bits if its scores stay close enough to float32's. `squares` may be very many. */
@@ -120,7 +117,7 @@ export async function withEightBits(
   const trunks: Trunk[] = [];
   for (const [index, trunk] of pack.trunks.entries()) {
     const { architecture, weights } = trunk;
-    const small = (errors: NdArray): boolean => expectedGap(pack, index, errors) <= LARGEST_GAP;
+    const small = (errors: NdArray): boolean => closeEnough(pack)(index, errors);
     report({ stage: 'Trying 8 bits', done: index, total: pack.trunks.length });
     const eightBit =
       possible && ARCHITECTURES[architecture].gainsByBytes

@@ -1,11 +1,12 @@
 // One trunk's pass in 8 bits, and the checks that it must pass on each machine and on each image.
-import { mapValues, type NdArray } from '../../engine/arrays.ts';
+import type { NdArray } from '../../engine/arrays.ts';
+import type { Ranges } from '../../engine/eight-bit/codes.ts';
 import { compileEightBit } from '../../engine/eight-bit/program.ts';
 import type { Trunk } from '../architectures/table.ts';
 import { imageShapes, trunkNetwork, type TrunkPass } from '../ensemble.ts';
 import type { Preprocessing } from '../recipe.ts';
 import { scaled } from '../standardise.ts';
-import type { EightBitRecord } from './record.ts';
+import type { Cut } from './record.ts';
 
 /** An image that takes a larger share of the channels to the top of their range is unlike those of calibration. */
 const MOST_CLIPPED = 0.015;
@@ -22,11 +23,12 @@ export interface EightBitPass {
 export async function compileEightBitPass(
   trunk: Trunk,
   preprocessing: Preprocessing,
-  { low, high, mean, kept, bias }: Omit<EightBitRecord, 'errors' | 'pattern' | 'patternError'>,
+  ranges: Ranges,
+  { kept, bias }: Pick<Cut, 'kept' | 'bias'>,
 ): Promise<EightBitPass> {
   const program = await compileEightBit(trunkNetwork(trunk, preprocessing), imageShapes(preprocessing), {
-    ranges: mapValues({ low, high, mean }, ({ data }) => data),
-    kept: kept.data[0],
+    ranges,
+    kept,
   });
   const excess = bias.data;
   return {
@@ -57,7 +59,8 @@ export const distance = ({ data: a }: NdArray, { data: b }: NdArray): number =>
 export const repeatsPattern = async (
   pass: EightBitPass,
   preprocessing: Preprocessing,
-  { pattern, patternError }: EightBitRecord,
+  pattern: NdArray,
+  { patternError }: Cut,
 ): Promise<boolean> =>
   distance((await pass.run(testPattern(preprocessing))).features, pattern) <=
-  PATTERN_TOLERANCE * patternError.data[0];
+  PATTERN_TOLERANCE * patternError;

@@ -39,14 +39,14 @@ describe.skipIf(!(await multipliesBytesExactly()))('a pack with ranges for 8 bit
     const eightBit = await calibrateTrunk(
       { architecture, weights },
       preprocessing,
-      range(64).map(waves),
+      range(32).map(waves),
       () => true,
     );
     const members = bundled.manifest.members.filter(({ trunk }) => trunk === 0);
     const manifest = { ...bundled.manifest, preprocessing, members };
     pack = { ...bundled, manifest, trunks: [{ architecture, weights, eightBit }] };
     // Heads under which these errors are just small enough.
-    pack.heads = mapValues(pack.heads, times(0.14 / expectedGap(pack, 0, eightBit.errors)));
+    pack.heads = mapValues(pack.heads, times(0.14 / expectedGap(pack, 0, eightBit.cuts[0].errors)));
     exact = await createEnsemble(pack, 'cpu', 'float32');
   });
 
@@ -74,7 +74,7 @@ describe.skipIf(!(await multipliesBytesExactly()))('a pack with ranges for 8 bit
   test.each([
     [
       'heads that would magnify its errors',
-      () => ({ ...pack, heads: mapValues(pack.heads, times(1.2)) }),
+      () => ({ ...pack, heads: mapValues(pack.heads, times(10)) }),
       /more than 0.15/,
     ],
     [
@@ -93,6 +93,20 @@ describe.skipIf(!(await multipliesBytesExactly()))('a pack with ranges for 8 bit
       precision: 'float32',
       reason: expect.stringMatching(reason),
     });
+  });
+
+  test('takes its spare cut when the errors of the first are too large', async () => {
+    const { cuts, ...record } = pack.trunks[0].eightBit;
+    expect(cuts[1].kept).toBeGreaterThan(cuts[0].kept);
+    const [first, spare] = [2, 0.1].map((factor, i) => ({
+      ...cuts[i],
+      errors: times(factor)(cuts[i].errors),
+    }));
+    const scoresWith = async (...cuts) =>
+      (await (await createEnsemble(withTrunk({ eightBit: { ...record, cuts } }), 'cpu'))(image)).scores;
+    const scores = await scoresWith(first, spare);
+    expect(scores).toEqual(await scoresWith(spare));
+    expect(scores).not.toEqual((await exact(image)).scores);
   });
 
   test('keeps them in its files', async ({ onTestFinished }) => {

@@ -15,7 +15,8 @@ import { readPack } from '../../../models/packs/pack.ts';
 import { chest } from '../../samples.ts';
 import { gap, noise } from '../engine/oracle.ts';
 
-const pack = await readPack(BUNDLED_PACK);
+const bundled = await readPack(BUNDLED_PACK);
+const pack = { ...bundled, trunks: bundled.trunks.map((trunk) => ({ ...trunk, eightBit: undefined })) };
 const square = await chest().resize(320).raw().toBuffer();
 
 test('the plain average is the mean of the probabilities, even at extreme logits', async () => {
