@@ -9,16 +9,19 @@ const SLOT = 3;
 export const pairTable = (pairs: number): PairTable =>
   new Int32Array(new SharedArrayBuffer(4 * SLOT * 2 ** Math.ceil(Math.log2(1.5 * pairs + 2))));
 
-/** Where the search for a pair starts, whichever word comes first. */
+/** Math.min would branch, each way half the time. */
+const lower = (a: number, b: number): number => a ^ ((a ^ b) & ((b - a) >> 31));
+
+/** Where the search for a pair starts. This orders a new model's edges, so a checkpoint depends on it. */
 function firstPlace(table: PairTable, a: number, b: number): number {
-  const mixed = Math.imul(Math.imul(a + b, 0x9e3779b1) ^ Math.imul(a, b), 0x85ebca6b);
+  const low = lower(a, b);
+  const mixed = Math.imul(Math.imul(low, 0x9e3779b1) ^ (a + b - low), 0x85ebca6b);
   return ((mixed ^ (mixed >>> 15)) & (((table.length / SLOT) | 0) - 1)) * SLOT + 2;
 }
 
 /** Where the pair's value is, or would go. */
 function place(table: PairTable, a: number, b: number): number {
-  // Math.min would branch, each way half the time.
-  const low = a ^ ((a ^ b) & ((b - a) >> 31));
+  const low = lower(a, b);
   let at = firstPlace(table, a, b);
   while (((table[at - 2] ^ low) | (table[at - 1] ^ (a + b - low))) !== 0 && table[at] !== 0)
     at = at + SLOT < table.length ? at + SLOT : 2;

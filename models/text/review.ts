@@ -19,6 +19,8 @@ export function missesOf(outcomes: readonly { confidence: number; right: boolean
 const MARGIN = 0.25;
 /** However accurate a field is overall, a code that is more likely wrong than right needs a look. */
 const FLOOR = 0.5;
+/** A threshold is a wrong code's own confidence, which another order of sums must not lift above it. */
+const ROUNDING = 1e-6;
 
 /** Wilson's lower bound, `MARGIN` standard errors below the share that is right. */
 function cautiousAccuracy(right: number, count: number): number {
@@ -33,5 +35,5 @@ export function thresholdFor(misses: readonly Miss[], target: number): number {
   const lowest = misses.findLast(
     ({ above }, wrong) => above >= fewest && cautiousAccuracy(above - wrong, above) >= target,
   );
-  return Math.max(lowest?.confidence ?? 1, FLOOR);
+  return lowest ? Math.max(lowest.confidence + ROUNDING, FLOOR) : 1;
 }

@@ -38,7 +38,7 @@ function digitAt(text: string, at: number): number {
 const isFigure = (digit: number): boolean => digit > 0 && digit < FIRST_LETTER;
 
 /**
- * Gives `wordsOf(text).map(idOf)`, five times as fast. It makes no string for a short ASCII word that it has met
+ * Gives `wordsOf(text).map(idOf)` more quickly. It makes no string for a short ASCII word that it has met
  * before, but reads it as an exact number, under which its ID is cached.
  */
 export function numbererOf(idOf: (word: string) => number): (text: string) => Int32Array {

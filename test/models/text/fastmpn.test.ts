@@ -271,6 +271,13 @@ test('the codes above a threshold meet its target, on the data that set it', () 
     { numRuns: 3 },
   ));
 
+test('the wrong code that sets a threshold stays under it, however it is rounded', () => {
+  const outcomes = range(120).map((i) => ({ confidence: 1 - i / 500, right: i < 100 }));
+  const threshold = thresholdFor(missesOf(outcomes), 0.97);
+  const nearest = outcomes.find(({ confidence }) => confidence <= threshold);
+  expect([nearest.right, nearest.confidence + 2e-7 < threshold]).toEqual([false, true]);
+});
+
 test('too few validation reports send everything to review', () => {
   expect(thresholdFor(missesOf(Array(20).fill({ confidence: 0.99, right: true })), 0.97)).toBe(1);
 });
