@@ -56,11 +56,12 @@ function benchOn(
   const file = join(out, 'reports.jsonl');
 
   async function time({ work, count, cold, request, plain = true, hilum }: Row): Promise<void> {
+    const [unit, milliseconds] = count === 1 ? (['ms', 1] as const) : (['s', 1000] as const);
     const ours: Round = async () => {
       await writeFile(file, range(count).map(line).join('\n'));
       const start = performance.now();
       await hilum(file);
-      return [(performance.now() - start) / 1000];
+      return [(performance.now() - start) / milliseconds];
     };
     const theirs = (shortcuts: boolean): Round | undefined =>
       peer &&
@@ -70,16 +71,23 @@ function benchOn(
         const started = performance.now() - start;
         const [spent] = await used.time({ ...request, reports: file, out, shortcuts });
         if (used !== peer) used.stop();
-        return [(started + spent) / 1000];
+        return [(started + spent) / milliseconds];
       });
+    const plainTurn = plain ? theirs(false) : undefined;
+    let extrapolated: Promise<number[]> | undefined;
     const long = count > MOST_REPEATED || 'recipe' in request;
     show(
-      await alternate(work, ours, plain ? theirs(false) : undefined, {
-        shortcuts: theirs(true),
-        rounds: long ? 1 : rounds,
-        warmUp: !cold && !long,
-        unit: 's',
-      }),
+      await alternate(
+        work,
+        ours,
+        count === 1 ? plainTurn : plainTurn && (() => (extrapolated ??= plainTurn(0))),
+        {
+          shortcuts: theirs(true),
+          rounds: long ? 1 : rounds,
+          warmUp: !cold && !long,
+          unit,
+        },
+      ),
     );
   }
   return { usual: reports.length, time };
@@ -91,7 +99,8 @@ export async function benchReports(options: BenchOptions, show: Show): Promise<v
   const reports = await readAll(path);
   await withScratch((out) =>
     withPeer(python, 'coding', 'cpu', async (peer) => {
-      if (peer) note("The plain peer's time is extrapolated from its first three batches.");
+      if (peer)
+        note("The plain peer's time is extrapolated from its first three batches, once for each row.");
       const bench = benchOn(reports, out, options, show, peer);
       if (only !== 'training') await timeCoding(bench, options.model);
       if (only !== 'coding') await timeReportTraining(bench);

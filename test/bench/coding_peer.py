@@ -153,13 +153,15 @@ class Shortcuts(FastMPN):
         return [torch.optim.SparseAdam([self.embeddings], rate), torch.optim.Adam(small, rate, fused=True)]
 
 
-def run_batches(model, work, batches):
-    """Returns the milliseconds of the batches that it left out."""
+def run_batches(model, work, batches, length):
+    """Returns the milliseconds of the batches that it left out, which are in proportion to their padded size."""
     count = PLAIN_BATCHES if isinstance(model, Plain) else len(batches)
     # The first allocates, so it is no guide to the rest.
     _, *times = [timed(work, batch) for batch in batches[:count]]
-    left_out = sum(map(len, batches[count:]))
-    return left_out and left_out * sum(times) / sum(map(len, batches[1:count]))
+    if count >= len(batches):
+        return 0
+    sizes = [len(batch) * max(map(length, batch)) for batch in batches]
+    return sum(times) * sum(sizes[count:]) / sum(sizes[1:count])
 
 
 def in_batches(items, size):
@@ -178,7 +180,8 @@ def code(model, numbers, heads, reports, out):
         file.writelines(json.dumps(line) + "\n" for line in lines)
 
     with open(Path(out, "codes.jsonl"), "w") as file:
-        return run_batches(model.eval(), code_batch, in_batches(reports, CODING_BATCH))
+        batches = in_batches(reports, CODING_BATCH)
+        return run_batches(model.eval(), code_batch, batches, lambda report: len(report["text"]))
 
 
 def load(kind, folder):
@@ -227,7 +230,7 @@ def train(kind, recipe, reports, out):
         for each in optimisers + cycles:
             each.step()
 
-    left_out = run_batches(model, step, batches)
+    left_out = run_batches(model, step, batches, lambda index: len(texts[index]))
     save_file(model.state_dict(), Path(out, "fastmpn.safetensors"))
     return left_out + code(model, numbers, heads, validation, out)
 
