@@ -1,9 +1,8 @@
 // Takes an image through a pack's trunks, each in the precision that it may use here.
 import type { NdArray } from '../engine/arrays.ts';
-import { multipliesBytesExactly } from '../engine/eight-bit/program.ts';
 import { compile, type Device } from '../engine/program.ts';
 import type { Trunk } from './architectures/table.ts';
-import { compileEightBitPass, repeatsPattern } from './eight-bit/pass.ts';
+import { checkedPass } from './eight-bit/pass.ts';
 import type { Cut, Verdict } from './eight-bit/record.ts';
 import { imageShapes, trunkNetwork, type TrunkPass } from './ensemble.ts';
 import { LARGEST_GAP, type PrecisionChoice, type PrecisionRequest } from './precision.ts';
@@ -65,12 +64,10 @@ async function compileTrunk(
   if (!eightBit) return float32('the pack has no ranges for 8 bits');
   const cut = eightBit.cuts.find(allowed);
   if (!cut) return float32(`8 bits could move this pack's scores by more than ${LARGEST_GAP} in logit`);
-  if (!(await multipliesBytesExactly())) return float32('this CPU does not multiply bytes exactly');
-  const bytes = await compileEightBitPass(trunk, preprocessing, eightBit.ranges, cut);
-  if (!(await repeatsPattern(bytes, preprocessing, eightBit.pattern, cut))) {
-    await bytes.release();
-    return float32("8 bits do not give the pack's answer to its test pattern");
-  }
+  const bytes = await checkedPass(trunk, preprocessing, eightBit, cut).catch(
+    (error: unknown) => `8 bits failed (${String(error)})`,
+  );
+  if (typeof bytes === 'string') return float32(bytes);
 
   const floats = new Map<'rare' | undefined, Promise<Passes<TrunkPass>>>();
   let [images, outOfRange] = [0, 0];

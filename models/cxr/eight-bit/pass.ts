@@ -1,12 +1,12 @@
 // One trunk's pass in 8 bits, and the checks that it must pass on each machine and on each image.
 import type { NdArray } from '../../engine/arrays.ts';
 import type { Ranges } from '../../engine/eight-bit/codes.ts';
-import { compileEightBit } from '../../engine/eight-bit/program.ts';
+import { compileEightBit, multipliesBytesExactly } from '../../engine/eight-bit/program.ts';
 import type { Trunk } from '../architectures/table.ts';
 import { imageShapes, trunkNetwork, type TrunkPass } from '../ensemble.ts';
 import type { Preprocessing } from '../recipe.ts';
 import { scaled } from '../standardise.ts';
-import type { Cut } from './record.ts';
+import type { Cut, EightBitRecord } from './record.ts';
 
 /** An image that takes a larger share of the channels to the top of their range is unlike those of calibration. */
 const MOST_CLIPPED = 0.015;
@@ -55,12 +55,17 @@ export function testPattern(preprocessing: Preprocessing): NdArray {
 export const distance = ({ data: a }: NdArray, { data: b }: NdArray): number =>
   Math.sqrt(a.reduce((total, value, i) => total + (value - b[i]) ** 2, 0));
 
-/** Fails on a machine whose bytes go wrong, and for a record that was made for other weights. */
-export const repeatsPattern = async (
-  pass: EightBitPass,
+/** Gives the reason instead on a machine whose bytes go wrong, and for a record that was made for other weights. */
+export async function checkedPass(
+  trunk: Trunk,
   preprocessing: Preprocessing,
-  pattern: NdArray,
-  { patternError }: Cut,
-): Promise<boolean> =>
-  distance((await pass.run(testPattern(preprocessing))).features, pattern) <=
-  PATTERN_TOLERANCE * patternError;
+  { ranges, pattern }: EightBitRecord,
+  cut: Cut,
+): Promise<EightBitPass | string> {
+  if (!(await multipliesBytesExactly())) return 'this CPU does not multiply bytes exactly';
+  const pass = await compileEightBitPass(trunk, preprocessing, ranges, cut);
+  const { features } = await pass.run(testPattern(preprocessing));
+  if (distance(features, pattern) <= PATTERN_TOLERANCE * cut.patternError) return pass;
+  await pass.release();
+  return "8 bits do not give the pack's answer to its test pattern";
+}

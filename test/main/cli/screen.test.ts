@@ -87,6 +87,7 @@ test("a file's name cannot drive the terminal", async () => {
 test.each([
   [['screen']],
   [['screen', 'a', '--device', 'tpu']],
+  [['screen', 'a', '--precision', 'int4']],
   [['screen', 'a', '--model', 'nowhere']],
   [['serve', '--port', '-1']],
   [['scream']],

@@ -31,6 +31,7 @@ test('with a damaged database, it says so, checks all the rest, and harms nothin
       'Coding pack': 'ok',
       'Picture check': 'ok',
       CPU: 'ok',
+      Precision: 'ok',
     },
   ]);
   expect(lines.find(({ subject }) => subject === 'Database').advice).toContain('hilum restore');

@@ -82,6 +82,17 @@ describe.skipIf(!(await multipliesBytesExactly()))('a pack with ranges for 8 bit
       () => withTrunk({ weights: changed('layer4.1.bn2.weight') }),
       /test pattern/,
     ],
+    [
+      "another network's ranges",
+      () =>
+        withTrunk({
+          eightBit: {
+            ...pack.trunks[0].eightBit,
+            ranges: mapValues(pack.trunks[0].eightBit.ranges, (values) => values.slice(1)),
+          },
+        }),
+      /another network/,
+    ],
     ['no ranges', () => withTrunk({ eightBit: undefined }), /no ranges/],
     [
       'a CPU that overflows',
