@@ -31,7 +31,7 @@ export interface Sample {
 }
 
 const MOST_FILES = 100;
-const SINGLES = 8;
+const MOST_SINGLES = 8;
 /** Ten times the pixels of 1024 × 1024. */
 const LARGE = { side: 3240, files: 4 };
 
@@ -91,9 +91,10 @@ async function timeWarm(
   show: Show,
   peer?: Peer,
 ): Promise<void> {
+  const singles = Math.min(sample.batch, MOST_SINGLES);
   for (const size of [1, sample.batch]) {
     const batches = (round: number): string[][] =>
-      size === 1 ? some(sample, SINGLES, round * SINGLES).map((file) => [file]) : [some(sample, size)];
+      size === 1 ? some(sample, singles, round * singles).map((file) => [file]) : [some(sample, size)];
     const hilum: Round = async (round) => {
       const times: number[] = [];
       for (const files of batches(round)) times.push((await way(files)) / size);

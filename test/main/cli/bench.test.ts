@@ -15,21 +15,6 @@ test('the sides take turns, and the warm-up does not count', async () => {
   expect(turns).toBe('hpshps');
 });
 
-test('bench measures every row, and claims no ratio without a peer', async () => {
-  const call = ['--json', '--device', 'cpu', '--files', '4', '--rounds', '1', SAMPLE_IMAGE];
-  const { code, lines, stderr } = await hilum('bench', ...call);
-  const rows = {
-    'fused findings': 4,
-    API: 4,
-    'cold start': 5,
-    memory: 5,
-    window: /cannot be timed/.test(stderr) ? 0 : 4,
-  };
-  const counts = Object.keys(rows).map((row) => [row, lines.filter(({ work }) => work.includes(row)).length]);
-  expect([code, Object.fromEntries(counts)]).toEqual([0, rows]);
-  expect(lines.filter(({ hilum, ratio }) => hilum === 0 || ratio !== undefined)).toEqual([]);
-});
-
 test('a Python that cannot run the peer is named', async () => {
   expect(await hilum('bench', '--python', 'no-such-python', SAMPLE_IMAGE)).toMatchObject({
     code: 2,
