@@ -118,11 +118,13 @@ export async function withEightBits(
   for (const [index, trunk] of pack.trunks.entries()) {
     const { architecture, weights } = trunk;
     const small = (errors: NdArray): boolean => closeEnough(pack)(index, errors);
-    report({ stage: 'Trying 8 bits', done: index, total: pack.trunks.length });
-    const eightBit =
-      possible && ARCHITECTURES[architecture].gainsByBytes
-        ? await calibrateTrunk(trunk, pack.manifest.preprocessing, sample, small)
-        : undefined;
+    const { gainsByBytes, features } = ARCHITECTURES[architecture];
+    // Some packs would be refused 8 bits however small the errors were.
+    const worthTrying = possible && gainsByBytes && small(zeros([1, features]));
+    if (worthTrying) report({ stage: 'Trying 8 bits', done: index, total: pack.trunks.length });
+    const eightBit = worthTrying
+      ? await calibrateTrunk(trunk, pack.manifest.preprocessing, sample, small)
+      : undefined;
     trunks.push({ architecture, weights, ...(eightBit && { eightBit }) });
   }
   return trunks;

@@ -60,7 +60,7 @@ function roundRow(
   return excess;
 }
 
-/** The weights are [outputs, inputs, height, width] as the filter's are, or else with `tapsFirst` [outputs, height, width, inputs]. */
+/** Each output's weights are [inputs, height, width] like the filter's, or with `tapsFirst` [height, width, inputs]. */
 export function roundLayer({ filter, gain, shift }: Layer, input: Code, tapsFirst: boolean): RoundedLayer {
   const [outputs, inputs] = filter.shape;
   const area = sizeOf(filter.shape.slice(2));

@@ -7,13 +7,13 @@ import type { Network } from '../trace.ts';
 import { LARGEST_BYTE, type Ranges } from './codes.ts';
 import { inEightBits } from './rewrite.ts';
 
-export interface EightBitPlan {
+interface EightBitPlan {
   readonly ranges: Ranges;
   /** How many of the first convolutions stay in float32. */
   readonly kept: number;
 }
 
-export interface EightBitProgram {
+interface EightBitProgram {
   /** `clipped` is the share of channels that reached the top of their range. */
   run(inputs: Arrays): Promise<{ outputs: Arrays; clipped: number }>;
   release(): Promise<void>;
