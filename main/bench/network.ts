@@ -23,7 +23,7 @@ import { withPeer, type Peer } from './peer.ts';
 import { stepSizes, timeStep } from './step.ts';
 import { alternate, timeEach, type Round, type Show } from './timing.ts';
 
-const PASSES = 12;
+const PASSES = 7;
 const ROUNDS = 5;
 
 interface Subject {

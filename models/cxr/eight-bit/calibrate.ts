@@ -121,10 +121,12 @@ export async function withEightBits(
     const { gainsByBytes, features } = ARCHITECTURES[architecture];
     // Some packs would be refused 8 bits however small the errors were.
     const worthTrying = possible && gainsByBytes && small(zeros([1, features]));
-    if (worthTrying) report({ stage: 'Trying 8 bits', done: index, total: pack.trunks.length });
+    const progress = { stage: 'Trying 8 bits', total: pack.trunks.length };
+    if (worthTrying) report({ ...progress, done: index });
     const eightBit = worthTrying
       ? await calibrateTrunk(trunk, pack.manifest.preprocessing, sample, small)
       : undefined;
+    if (worthTrying) report({ ...progress, done: index + 1 });
     trunks.push({ architecture, weights, ...(eightBit && { eightBit }) });
   }
   return trunks;

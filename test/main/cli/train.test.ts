@@ -3,9 +3,12 @@ import { existsSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { showProgress } from '../../../main/cli/progress.ts';
 import { BUNDLED_PACK } from '../../../main/locations.ts';
+import { multipliesBytesExactly } from '../../../models/engine/eight-bit/program.ts';
 import { hilum, start } from '../../hilum.ts';
 import { scratch } from '../../samples.ts';
 import { makeSet, SIDE } from './spots.ts';
+
+const EXACT_BYTES = await multipliesBytesExactly();
 
 const place = scratch(afterAll);
 const { folder, path, write } = place;
@@ -58,6 +61,7 @@ test('training names the image that it left out, records how the pack was made, 
   expect(JSON.stringify(provenance)).not.toContain(folder);
   expect([provenance.training.patients, validation.patients, members.length]).toEqual([45, 15, 8]);
   expect(existsSync(path('whole.partial'))).toBe(false);
+  expect(unbroken.stderr.includes('Trying 8 bits')).toBe(EXACT_BYTES);
 });
 
 test('the pack finds the spot in new patients, and not the finding that leaves no mark', async () => {
