@@ -19,10 +19,12 @@ import { compareWithReferences } from './rise-quality.ts';
 import { REFERENCE_MASKS, type Subject } from './rise-reference.ts';
 import { enlarged } from './screening.ts';
 import { screenAt, withSite } from './site.ts';
-import { browserStarter, openPage } from './stopwatch.ts';
+import { browserStarter, openPage, time } from './stopwatch.ts';
 import { compared, type Show } from './timing.ts';
 
 const IMAGES = 10;
+/** The map's colour scale, which is away while RISE runs. */
+const LEGEND = '.meaning ~ span > i';
 
 /** A mask costs the same whenever it comes, so each form's time is scaled up from a `sample` of its masks. */
 const FORMS = [
@@ -70,16 +72,11 @@ const byWindow =
       await page.keyboard.press('n');
       await page.locator('[data-shown]').waitFor();
       await page.keyboard.press('ArrowDown');
-      await page.getByText('Where the model looked').waitFor();
-      const start = performance.now();
-      await page.keyboard.press('e');
-      await page.waitForFunction(`/(?<!of )\\b${MASKS} masks/.test(document.body.textContent)`, null, {
-        timeout: 0,
-        polling: 25,
-      });
-      const seconds = (performance.now() - start) / 1000;
+      await page.locator(LEGEND).waitFor();
+      const milliseconds = await time(page, LEGEND, () => page.keyboard.press('e'));
+      await page.getByText(`${MASKS} masks`, { exact: true }).waitFor();
       await page.close();
-      return seconds;
+      return milliseconds / 1000;
     });
 
 /** Each of `files` is a round. */

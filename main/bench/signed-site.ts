@@ -19,7 +19,10 @@ export async function signAll(api: Client, { findings, cases }: ScannedSite): Pr
     await study.patient.$put({ param, json: { patientId: patient, patientName: patient } });
     const present = findings.filter((_, place) => labels[place] === 1);
     const judgements = Object.fromEntries(present.map((name) => [name, 'present' as const]));
-    await study.signature.$post({ param, json: { instances: [sha256(bytes)], judgements, othersAbsent: true } });
+    await study.signature.$post({
+      param,
+      json: { instances: [sha256(bytes)], judgements, othersAbsent: true },
+    });
   }
 }
 
@@ -30,7 +33,7 @@ export async function followRun(
 ): Promise<Run> {
   for (;;) {
     const { run } = await (await api.tuning.$get()).json();
-    if (!run || run.error !== null) throw new Error(run?.error ?? 'The run was lost.');
+    if (!run || run.error !== null) throw new Error(run?.error ?? 'No run was started.');
     if (run.state !== 'running') return run;
     await meanwhile(run);
   }

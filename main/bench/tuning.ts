@@ -1,4 +1,6 @@
 // Fine-tuning at a site with another scanner, from the request to the compared candidate: `hilum bench --finetune`.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { dirname } from 'node:path';
 import { USUAL_LEVELS } from '../../models/cxr/tuning/scanner.ts';
 import { chooseDevice } from '../../models/engine/device.ts';
@@ -10,7 +12,6 @@ import { BUNDLED_PACK, COMMAND } from '../locations.ts';
 import { withScratch } from '../tuning/packs/upload.ts';
 import { dealt, patientDigest } from '../tuning/roles.ts';
 import { timeArrivals } from './arrivals.ts';
-import { costOf } from './interfaces.ts';
 import { scanSite, type ScannedSite } from './other-scanner.ts';
 import { withPeer, type Peer } from './peer.ts';
 import { benchRefit } from './refit.ts';
@@ -50,7 +51,10 @@ async function timeRun(api: Client, start: () => Promise<unknown>): Promise<Outc
 const fromFolder = ({ labels }: ScannedSite, options: Options): Promise<Outcome> =>
   withSite(options, ({ api, data }) => {
     const call = [COMMAND, 'finetune', '--labels', labels, '--depth', options.depth, '--data', data];
-    return timeRun(api, () => costOf(process.execPath, call));
+    // It exits with 1 if it leaves out an image, so only the run's own state says whether it worked.
+    return timeRun(api, () =>
+      once(spawn(process.execPath, call, { stdio: ['ignore', 'ignore', 'inherit'] }), 'exit'),
+    );
   });
 
 const fromStudies = (site: ScannedSite, options: Options): Promise<Outcome> =>
