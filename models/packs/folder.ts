@@ -7,11 +7,12 @@ import { z } from 'zod';
 import type { Arrays, NdArray } from '../engine/arrays.ts';
 import { readSafetensors, writeSafetensors, type Precision } from './safetensors.ts';
 
-export const FORMAT = 1;
+/** Format 2 may hold a calibration's ceiling and a tone curve, which a reader of format 1 would pass over. */
+export const FORMAT = 2;
 export const MANIFEST = 'pack.json';
 
 export const PackHeader = z.object({
-  format: z.literal(FORMAT, `this Hilum reads packs of format ${FORMAT} only`),
+  format: z.int().min(1).max(FORMAT, `this Hilum reads packs up to format ${FORMAT}`),
   name: z.string().min(1),
   licence: z.string(),
   /** A record for people, which no code depends on. */

@@ -51,9 +51,9 @@ export async function writePack(
     eightBit ? Object.entries(under(trunkName(index), flattenRecord(eightBit))) : [],
   );
   const manifest = Manifest.parse({
+    ...description,
     format: FORMAT,
     task: 'cxr',
-    ...description,
     trunks: await Promise.all(
       trunks.map(async ({ architecture, weights }, index) => ({
         architecture,

@@ -57,8 +57,9 @@ describe('a pack', () => {
   });
 
   test('that lists a likeness file, as those of version 0.1 do, opens under the same ID', async () => {
-    expect(readFileSync(join(BUNDLED_PACK, 'pack.json'), 'utf8')).toContain('likeness.safetensors');
-    expect((await readPack(BUNDLED_PACK)).id).toBe('chest@97a13241b657');
+    const released = join(import.meta.dirname, '../../released/0.1.0/packs/chest');
+    expect(readFileSync(join(released, 'pack.json'), 'utf8')).toContain('likeness.safetensors');
+    expect((await readPack(released)).id).toBe('seeded@959f0ef6e00a');
   });
 
   test('with a changed byte is refused', async () => {
@@ -71,7 +72,7 @@ describe('a pack', () => {
 
   test.each([
     ['names a file outside itself', '"heads.safetensors"', '"../heads.safetensors"', /weights.heads.file/],
-    ['is of a later format', '"format": 1', '"format": 2', /format 1 only/],
+    ['is of a later format', /"format": \d/, '"format": 3', /up to format 2/],
     ['has a member without a trunk', '"trunk": 0', '"trunk": 1', /no trunk/],
   ])('that %s is refused', async (_, from, to, message) => {
     const { folder, path, write } = copy();
