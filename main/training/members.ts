@@ -9,6 +9,7 @@ import type { Report } from '../../models/engine/progress.ts';
 import { bestSnapshots, heldOutAuc, trainMembers, type Member } from '../../models/cxr/training/members.ts';
 import type { Features } from '../../models/cxr/training/predictions.ts';
 import {
+  blended,
   courseOf,
   flatten,
   unflatten,
@@ -73,7 +74,12 @@ async function shareTrunk(start: Trunk, setting: Setting): Promise<Family[]> {
     },
     packedPrecision,
   );
-  const trunk = unflatten(start.architecture, trained);
+  const { blend } = recipe.trunk;
+  const mix = (): Promise<Arrays> => Promise.resolve(blended(start.weights, trained, blend));
+  const trunk = unflatten(
+    start.architecture,
+    blend > 0 ? await workspace.stage(`blend${own}`, mix, packedPrecision) : trained,
+  );
   const features = await featuresOf(`features${own}`, trunk, examples, setting);
   const stored = await workspace.stage(nameOf(`members${own}`, recipe.members), async () => {
     const members = await trainMembers(trunk.head, features, examples, folds, recipe, report);

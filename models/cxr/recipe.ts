@@ -53,6 +53,8 @@ export const Recipe = z.strictObject({
       boxWeight: z.number().min(0).default(0.2),
       /** How many parts stay as they are, of the stem and the four stages. The stem finds edges well as published. */
       frozen: z.int().min(0).max(4).default(1),
+      /** The share of the starting weights that is mixed back in at the end, to temper a long run from a pack. */
+      blend: z.number().min(0).lt(1).default(0),
     })
     .prefault({}),
   members: z

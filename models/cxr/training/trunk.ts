@@ -46,7 +46,7 @@ export interface Network extends Trunk {
 }
 
 /** How one network is trained. */
-export interface Course extends Readonly<Recipe['trunk']> {
+export interface Course extends Readonly<Omit<Recipe['trunk'], 'blend'>> {
   readonly seed: number | string;
   readonly preprocessing: Preprocessing;
   readonly augmentation: Recipe['augmentation'];
@@ -85,6 +85,15 @@ export const unflatten = (architecture: ArchitectureName, all: Arrays): Network 
   weights: pick(all, (name) => !among([HEAD])(name)),
   head: within(HEAD, all),
 });
+
+/** Between where a run began and where it ended, which acts much like an ensemble of the two (Wortsman et al., 2022). */
+export const blended = (start: Arrays, trained: Arrays, share: number): Arrays =>
+  mapValues(trained, ({ shape, data }, name) =>
+    // The last layer is new, and so is a first one that was made grey.
+    name in start && start[name].data.length === data.length
+      ? { shape, data: data.map((value, i) => value + share * (start[name].data[i] - value)) }
+      : { shape, data },
+  );
 
 /** Frozen layers are constants, which the engine folds and takes no gradient through. */
 function objective(
