@@ -69,8 +69,8 @@ async function untrained({ architecture, weights }: Trunk, precision: PrecisionR
   if (!own.gainsByBytes || precision === 'float32') return { trunk, preprocessing };
   const square = Uint8Array.from(noise([320, 320], 0, 255).data);
   const squares = range(16).map((turn) => square.map((_, i) => square[(i + 997 * turn) % square.length]));
-  const eightBit = await calibrateTrunk(trunk, preprocessing, squares, () => true);
-  return { trunk: { ...trunk, eightBit }, preprocessing, remark: ' with random weights, unchecked' };
+  const readied = await calibrateTrunk(trunk, preprocessing, squares, () => true);
+  return { trunk: readied, preprocessing, remark: ' with random weights, unchecked' };
 }
 
 /** A pass and a training step of each architecture. A pass is the pack's own where it has that architecture. */

@@ -3,6 +3,7 @@ import { mean, range } from 'd3-array';
 import { stack, zeros, type NdArray } from '../../engine/arrays.ts';
 import { multipliesBytesExactly } from '../../engine/eight-bit/program.ts';
 import { survey } from '../../engine/eight-bit/ranges.ts';
+import { roundedWeights } from '../../engine/eight-bit/rounding.ts';
 import { compile } from '../../engine/program.ts';
 import type { Report } from '../../engine/progress.ts';
 import { ARCHITECTURES, type Trunk } from '../architectures/table.ts';
@@ -10,14 +11,15 @@ import { imageShapes, trunkNetwork } from '../ensemble.ts';
 import type { Preprocessing } from '../recipe.ts';
 import { scaled, type Square } from '../standardise.ts';
 import { compileEightBitPass, distance, testPattern, type EightBitPass } from './pass.ts';
-import { closeEnough, vector, type Cut, type EightBitRecord, type Scorer } from './record.ts';
+import { closeEnough, vector, type Cut, type Scorer } from './record.ts';
 
 const MOST_IMAGES = 320;
 /** With fewer, the ranges are too narrow to be of use and the errors too few to trust. */
 const FEWEST_IMAGES = 64;
 /** A try that is already too far off after so many images ends there. */
 const FIRST_LOOK = 32;
-/** The first layers are the most sensitive. With more of the work than this in float32, little is gained. */
+/** The first layers are too sensitive for bytes. With over half of the work in float32, little is gained. */
+const LEAST_FLOAT_SHARE = 0.1;
 const MOST_FLOAT_SHARE = 0.55;
 /** Each try leaves at least this much more of the work in float32. */
 const SHARE_STEP = 0.05;
@@ -54,15 +56,19 @@ async function errorsOf(pass: EightBitPass, trials: readonly Trial[]): Promise<E
 
 /**
  * Finds the cut that leaves the least in float32 and whose errors are `small` enough, and a spare one. Half of the
- * images set the ranges, and the other half measure the errors.
+ * images set the ranges, and the other half measure the errors. The trunk comes back with its filters rounded, or as
+ * it was if no cut will do.
  */
 export async function calibrateTrunk(
-  trunk: Trunk,
+  { architecture, weights, eightBit: earlier }: Trunk,
   preprocessing: Preprocessing,
   squares: readonly Square[],
   small: (errors: NdArray) => boolean,
-): Promise<EightBitRecord | undefined> {
-  const [network, shapes] = [trunkNetwork(trunk, preprocessing), imageShapes(preprocessing)];
+): Promise<Trunk> {
+  const [network, shapes] = [
+    trunkNetwork({ architecture, weights }, preprocessing),
+    imageShapes(preprocessing),
+  ];
   const half = (parity: number): NdArray[] =>
     squares
       .filter((_, index) => index % 2 === parity)
@@ -73,8 +79,11 @@ export async function calibrateTrunk(
     half(0).map((image) => ({ image })),
   );
 
+  const first = shares.findIndex((share) => share >= LEAST_FLOAT_SHARE);
+  const trunk = { architecture, weights: roundedWeights(weights, network, shapes, { ranges, kept: first }) };
+
   const all: Trial[] = [];
-  const program = await compile(network, shapes, 'cpu');
+  const program = await compile(trunkNetwork(trunk, preprocessing), shapes, 'cpu');
   for (const image of [testPattern(preprocessing), ...half(1)])
     all.push({ image, exact: (await program.run({ image })).features });
   await program.release();
@@ -95,14 +104,16 @@ export async function calibrateTrunk(
 
   const cuts: Cut[] = [];
   // A trunk that fine-tuning has changed is unlikely to do with fewer float32 layers than it had.
-  let least = shares[trunk.eightBit?.cuts[0].kept ?? 1];
+  let least = shares[earlier?.cuts[0].kept ?? first];
   for (const [kept, share] of shares.entries()) {
     if (share < least || share > MOST_FLOAT_SHARE || cuts.length === 2) continue;
     const cut = await tryCut(kept);
     if (cut) cuts.push(cut);
     least = share + (cut ? SPARE_STEP : SHARE_STEP);
   }
-  return cuts.length > 0 ? { ranges, pattern: pattern.exact, cuts } : undefined;
+  return cuts.length > 0
+    ? { ...trunk, eightBit: { ranges, pattern: pattern.exact, cuts } }
+    : { architecture, weights };
 }
 
 /** The pack's trunks, each with 8 bits if its scores stay close enough to float32's. `squares` may be very many. */
@@ -123,11 +134,12 @@ export async function withEightBits(
     const worthTrying = possible && gainsByBytes && small(zeros([1, features]));
     const progress = { stage: 'Trying 8 bits', total: pack.trunks.length };
     if (worthTrying) report({ ...progress, done: index });
-    const eightBit = worthTrying
-      ? await calibrateTrunk(trunk, pack.manifest.preprocessing, sample, small)
-      : undefined;
+    trunks.push(
+      worthTrying
+        ? await calibrateTrunk(trunk, pack.manifest.preprocessing, sample, small)
+        : { architecture, weights },
+    );
     if (worthTrying) report({ ...progress, done: index + 1 });
-    trunks.push({ architecture, weights, ...(eightBit && { eightBit }) });
   }
   return trunks;
 }

@@ -9,6 +9,8 @@ export interface Layer {
   readonly filter: NdArray;
   readonly gain: Float32Array;
   readonly shift: Float32Array;
+  /** The batch norm's running mean, if there is one. */
+  readonly mean?: NdArray;
 }
 
 /** Its values are images: [batch, channels, height, width]. */
@@ -33,7 +35,7 @@ function layerOf(graph: Graph, convolution: Node, norm?: Node): Layer | undefine
   const [scale, offset, mean, variance] = vectors.map(({ data }) => data);
   const { float: epsilon } = norm.attributes.epsilon as { float: number };
   const gain = scale.map((value, i) => value / Math.sqrt(variance[i] + epsilon));
-  return { filter, gain, shift: offset.map((value, i) => value - gain[i] * mean[i]) };
+  return { filter, gain, mean: vectors[2], shift: offset.map((value, i) => value - gain[i] * mean[i]) };
 }
 
 /** In the order in which they run. */

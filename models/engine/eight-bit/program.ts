@@ -7,7 +7,7 @@ import type { Network } from '../trace.ts';
 import { LARGEST_BYTE, type Ranges } from './codes.ts';
 import { inEightBits } from './rewrite.ts';
 
-interface EightBitPlan {
+export interface EightBitPlan {
   readonly ranges: Ranges;
   /** How many of the first convolutions stay in float32. */
   readonly kept: number;

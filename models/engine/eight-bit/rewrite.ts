@@ -4,7 +4,7 @@ import { TensorProto_DataType as DataType } from 'onnx-buf';
 import { mapValues } from '../arrays.ts';
 import type { Graph } from '../graph.ts';
 import type { Results } from '../trace.ts';
-import { codesOf, type Ranges } from './codes.ts';
+import { codesOf, type Code, type Ranges } from './codes.ts';
 import { convolutionsOf, type Convolution } from './convolutions.ts';
 import { rerouted } from './floats.ts';
 import { convolveToBytes, convolveToFloats, peaksOf, toBytes, type Bytes } from './nodes.ts';
@@ -13,18 +13,26 @@ import { convolveToBytes, convolveToFloats, peaksOf, toBytes, type Bytes } from 
 const isProjection = ({ window }: Convolution): boolean =>
   window.kernel_shape[0] === 1 && window.strides[0] > 1;
 
-/** The first `kept` convolutions stay in float32. The added result `peaks` shows whether a range was left. */
-export function inEightBits(graph: Graph, results: Results, ranges: Ranges, kept: number): Results {
-  const all = convolutionsOf(graph, results);
+/** The convolutions that run on bytes, each with the code of its input. The first `kept` stay in float32. */
+export function onBytes(
+  all: readonly Convolution[],
+  ranges: Ranges,
+  kept: number,
+): (Convolution & { code: Code })[] {
   const codes = codesOf(
     all.map(({ inputShape }) => inputShape[1]),
     ranges,
   );
-  const late = all
+  return all
     .map((convolution, index) => ({ ...convolution, code: codes[index] }))
     .slice(kept)
     .filter((each) => !isProjection(each));
+}
 
+/** The added result `peaks` shows whether a range was left. */
+export function inEightBits(graph: Graph, results: Results, ranges: Ranges, kept: number): Results {
+  const all = convolutionsOf(graph, results);
+  const late = onBytes(all, ranges, kept);
   const floats = rerouted(graph, results);
   const bytes = new Map<string, Bytes>();
   const peaks = late.map((convolution) => {

@@ -5,11 +5,15 @@ import { max, range } from 'd3-array';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { BUNDLED_PACK } from '../../../main/locations.ts';
 import { calibrateTrunk, withEightBits } from '../../../models/cxr/eight-bit/calibrate.ts';
+import { distance } from '../../../models/cxr/eight-bit/pass.ts';
 import { expectedGap } from '../../../models/cxr/eight-bit/record.ts';
+import { imageShapes, trunkNetwork } from '../../../models/cxr/ensemble.ts';
 import { createEnsemble } from '../../../models/cxr/screener.ts';
 import { scaled } from '../../../models/cxr/standardise.ts';
 import { mapValues } from '../../../models/engine/arrays.ts';
 import { multipliesBytesExactly } from '../../../models/engine/eight-bit/program.ts';
+import { roundedWeights } from '../../../models/engine/eight-bit/rounding.ts';
+import { runOnce } from '../../../models/engine/program.ts';
 import { between, seeded } from '../../../models/engine/random.ts';
 import { readPack, writePack } from '../../../models/packs/pack.ts';
 
@@ -36,7 +40,7 @@ describe.skipIf(!(await multipliesBytesExactly()))('a pack with ranges for 8 bit
   let pack, exact;
   beforeAll(async () => {
     const { architecture, weights } = bundled.trunks[0];
-    const eightBit = await calibrateTrunk(
+    const trunk = await calibrateTrunk(
       { architecture, weights },
       preprocessing,
       range(32).map(waves),
@@ -44,9 +48,9 @@ describe.skipIf(!(await multipliesBytesExactly()))('a pack with ranges for 8 bit
     );
     const members = bundled.manifest.members.filter(({ trunk }) => trunk === 0);
     const manifest = { ...bundled.manifest, preprocessing, members };
-    pack = { ...bundled, manifest, trunks: [{ architecture, weights, eightBit }] };
+    pack = { ...bundled, manifest, trunks: [trunk] };
     // Heads under which these errors are just small enough.
-    pack.heads = mapValues(pack.heads, times(0.14 / expectedGap(pack, 0, eightBit.cuts[0].errors)));
+    pack.heads = mapValues(pack.heads, times(0.14 / expectedGap(pack, 0, trunk.eightBit.cuts[0].errors)));
     exact = await createEnsemble(pack, 'cpu', 'float32');
   });
 
@@ -67,6 +71,21 @@ describe.skipIf(!(await multipliesBytesExactly()))('a pack with ranges for 8 bit
     for (let turn = 0; turn < 10; turn++)
       expect((await ensemble(harsh)).scores.logits.fusion).toEqual(asInFloat32);
     expect((await ensemble(harsh, { guarded: false })).scores.logits.fusion).not.toEqual(asInFloat32);
+  });
+
+  test('has filters that are exact in bytes, and give nearly the features that they gave', async () => {
+    const [trunk, shapes] = [pack.trunks[0], imageShapes(preprocessing)];
+    const { ranges, cuts } = trunk.eightBit;
+    const plan = { ranges, kept: cuts[0].kept };
+    const again = roundedWeights(trunk.weights, trunkNetwork(trunk, preprocessing), shapes, plan);
+    const change = (a, b) => distance(a, b) / distance(a, times(0)(a));
+    const name = 'layer3.0.conv2.weight';
+    expect(change(bundled.trunks[0].weights[name], trunk.weights[name])).toBeGreaterThan(1e-3);
+    expect(change(trunk.weights[name], again[name])).toBeLessThan(1e-6);
+    const [before, after] = [bundled.trunks[0], trunk].map((each) =>
+      runOnce(trunkNetwork(each, preprocessing), { image: { ...image, shape: shapes.image } }, 'cpu'),
+    );
+    expect(change((await before).features, (await after).features)).toBeLessThan(0.05);
   });
 
   const withTrunk = (change) => ({ ...pack, trunks: [{ ...pack.trunks[0], ...change }] });
