@@ -42,7 +42,7 @@ describe.skipIf(noShared)('the screening pack', () => {
     const aucOf = (name) => findings.find(({ finding }) => finding === name).auc.fusion.value;
     expect(code).toBe(0);
     expect(notScreened / (images + notScreened)).toBeLessThanOrEqual(0.01);
-    expect(mean.auc.fusion.value).toBeGreaterThanOrEqual(0.745);
+    expect(mean.auc.fusion.value).toBeGreaterThanOrEqual(0.77);
     expect(aucOf('Effusion')).toBeGreaterThanOrEqual(0.8);
     expect(aucOf('Cardiomegaly')).toBeGreaterThanOrEqual(0.85);
     expect(mean.gain.fusion.value).toBeGreaterThanOrEqual(-0.005);
