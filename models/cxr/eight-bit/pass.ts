@@ -9,7 +9,7 @@ import { scaled } from '../standardise.ts';
 import type { Cut, EightBitRecord } from './record.ts';
 
 /** An image that takes a larger share of the channels to the top of their range is unlike those of calibration. */
-const MOST_CLIPPED = 0.015;
+const MOST_CLIPPED = 0.003;
 
 /** Another CPU rounds the float32 layers otherwise, and so draws other noise of the same size. */
 const PATTERN_TOLERANCE = 3;

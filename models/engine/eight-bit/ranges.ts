@@ -8,11 +8,14 @@ import { convolutionsOf, workOf } from './convolutions.ts';
 
 const REDUCTIONS = { low: 'ReduceMin', high: 'ReduceMax', mean: 'ReduceMean' };
 
-/** A range ends this far above the mean of the inputs' peaks. Their maximum would follow one odd input. */
-const DEVIATIONS = 4;
+/**
+ * A range ends so many deviations above the mean of the inputs' peaks: their maximum would follow one odd input. The
+ * wide, late layers have channels that only a strong finding excites, and their rounding matters least.
+ */
+const deviationsFor = (channels: number): number => (channels < 256 ? 5 : 12);
 
-const beyond = (peaks: readonly number[]): number =>
-  Math.max((mean(peaks) ?? 0) + DEVIATIONS * (deviation(peaks) ?? 0), 0);
+const beyond = (peaks: readonly number[], deviations: number): number =>
+  Math.max((mean(peaks) ?? 0) + deviations * (deviation(peaks) ?? 0), 0);
 
 interface Survey {
   readonly ranges: Ranges;
@@ -26,12 +29,14 @@ export async function survey(
   samples: Iterable<Arrays>,
 ): Promise<Survey> {
   let shares: number[] = [];
-  let channels = 0;
+  let reaches: number[] = [];
   const rewrite: Rewrite = (graph, results) => {
     const convolutions = convolutionsOf(graph, results);
     const total = sum(convolutions, workOf);
     shares = convolutions.map((_, index) => sum(convolutions.slice(0, index), workOf) / total);
-    channels = sum(convolutions, ({ inputShape }) => inputShape[1]);
+    reaches = convolutions.flatMap(({ inputShape: [, channels] }) =>
+      Array<number>(channels).fill(deviationsFor(channels)),
+    );
     return mapValues(REDUCTIONS, (opType) => {
       // Over pixels first, which lie side by side.
       const each = convolutions.map(({ input: name }) =>
@@ -40,19 +45,29 @@ export async function survey(
           name,
         ),
       );
-      return { name: graph.node('Concat', each, { axis: 0 }), shape: [channels] };
+      return { name: graph.node('Concat', each, { axis: 0 }), shape: [reaches.length] };
     });
   };
   const program = await runTraced('cpu', network, inputShapes, { rewrite });
   try {
     const seen: Arrays[] = [];
     for (const sample of samples) seen.push((await program.run(sample)) as Arrays);
-    const each = (key: keyof Ranges, summarise: (values: number[]) => number): Float32Array =>
-      new Float32Array(channels).map((_, channel) =>
-        summarise(seen.map((sample) => sample[key].data[channel])),
+    const each = (key: keyof Ranges, summarise: (values: number[], reach: number) => number): Float32Array =>
+      Float32Array.from(reaches, (reach, channel) =>
+        summarise(
+          seen.map((sample) => sample[key].data[channel]),
+          reach,
+        ),
       );
     const ranges = {
-      low: each('low', (lows) => (lows.some((low) => low < 0) ? -beyond(lows.map((low) => -low)) : 0)),
+      low: each('low', (lows, reach) =>
+        lows.some((low) => low < 0)
+          ? -beyond(
+              lows.map((low) => -low),
+              reach,
+            )
+          : 0,
+      ),
       high: each('high', beyond),
       mean: each('mean', (means) => mean(means) ?? 0),
     };
