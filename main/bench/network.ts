@@ -8,7 +8,7 @@ import {
 import { untrainedWeights } from '../../models/cxr/architectures/untrained.ts';
 import { calibrateTrunk } from '../../models/cxr/eight-bit/calibrate.ts';
 import { testPattern } from '../../models/cxr/eight-bit/pass.ts';
-import { closeEnough, type Verdict } from '../../models/cxr/eight-bit/record.ts';
+import { closeEnough, type Verdict } from '../../models/cxr/eight-bit/gap.ts';
 import { compileTrunks } from '../../models/cxr/passes.ts';
 import type { PrecisionRequest } from '../../models/cxr/precision.ts';
 import type { Preprocessing } from '../../models/cxr/recipe.ts';

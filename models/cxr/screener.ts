@@ -4,7 +4,7 @@ import * as tf from '../engine/tf.ts';
 import { calibrate } from '../metrics/calibration.ts';
 import type { Pack } from '../packs/pack.ts';
 import type { Trunk } from './architectures/table.ts';
-import { closeEnough } from './eight-bit/record.ts';
+import { closeEnough } from './eight-bit/gap.ts';
 import { headName, memberLogits, plainAverage, VIEWS } from './ensemble.ts';
 import { fuse } from './fusion.ts';
 import { compileTrunks, type Guard, type Pass } from './passes.ts';

@@ -11,7 +11,8 @@ import { imageShapes, trunkNetwork } from '../ensemble.ts';
 import type { Preprocessing } from '../recipe.ts';
 import { scaled, type Square } from '../standardise.ts';
 import { compileEightBitPass, distance, testPattern, type EightBitPass } from './pass.ts';
-import { closeEnough, vector, type Cut, type Scorer } from './record.ts';
+import { closeEnough, type Scorer } from './gap.ts';
+import { vector, type Cut } from './record.ts';
 
 const MOST_IMAGES = 320;
 /** With fewer, the ranges are too narrow to be of use and the errors too few to trust. */

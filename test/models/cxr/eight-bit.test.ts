@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { BUNDLED_PACK } from '../../../main/locations.ts';
 import { calibrateTrunk, withEightBits } from '../../../models/cxr/eight-bit/calibrate.ts';
 import { distance } from '../../../models/cxr/eight-bit/pass.ts';
-import { expectedGap } from '../../../models/cxr/eight-bit/record.ts';
+import { expectedGap } from '../../../models/cxr/eight-bit/gap.ts';
 import { imageShapes, trunkNetwork } from '../../../models/cxr/ensemble.ts';
 import { createEnsemble } from '../../../models/cxr/screener.ts';
 import { scaled } from '../../../models/cxr/standardise.ts';
