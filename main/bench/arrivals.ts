@@ -29,7 +29,11 @@ export async function timeArrivals(api: Client, picture: string, show: Show): Pr
   const usual: number[] = [];
   while (usual.length < USUAL_ARRIVALS) await arrive(usual);
   const usually = median(usual) ?? NaN;
-  show({ work: `An arriving study, with nothing else running (${describe(usual)})`, unit: 'ms', hilum: usually });
+  show({
+    work: `An arriving study, with nothing else running (${describe(usual)})`,
+    unit: 'ms',
+    hilum: usually,
+  });
 
   for (const depth of DEPTHS) {
     const times: number[] = [];

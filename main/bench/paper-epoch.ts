@@ -30,7 +30,12 @@ export const timePaperEpoch = (count: number, asText: boolean, show: Show): Prom
     try {
       const start = performance.now();
       const corpus = asText
-        ? await prepareCorpus({ training: generatedReports(count + VALIDATION) }, recipe, await readTables(), file)
+        ? await prepareCorpus(
+            { training: generatedReports(count + VALIDATION) },
+            recipe,
+            await readTables(),
+            file,
+          )
         : generatedCorpus(count, file);
       const { vocabulary, heads, examples, spool } = corpus;
       const training = { ...startNetwork(vocabulary, heads, corpus, recipe), heads, recipe, examples };

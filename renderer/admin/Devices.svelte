@@ -47,7 +47,7 @@
   <h3>Devices</h3>
   <div class="row">
     {#each Object.entries(devices ?? {}) as [work, device] (work)}
-      {@const { label, choices } = FIELDS[work as keyof DeviceSettings]}
+      {const { label, choices } = $derived(FIELDS[work as keyof DeviceSettings])}
       <label class="field">
         {label}
         <select value={device} onchange={({ currentTarget }) => choose(work, currentTarget.value)}>

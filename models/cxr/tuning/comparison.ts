@@ -69,7 +69,9 @@ function verdictOf({ difference, brier }: Pick<ComparedRow, 'difference' | 'brie
 /** Those who have this label for any of the findings at `places`. */
 export const patientsWith = (cases: readonly Case[], label: number, places: readonly number[]): number =>
   new Set(
-    cases.filter(({ labels }) => places.some((place) => labels[place] === label)).map(({ patient }) => patient),
+    cases
+      .filter(({ labels }) => places.some((place) => labels[place] === label))
+      .map(({ patient }) => patient),
   ).size;
 
 export function compareScreening(
