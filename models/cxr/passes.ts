@@ -36,13 +36,9 @@ async function inFloat32(
   reason: string,
   manner?: 'rare',
 ): Promise<Passes<TrunkPass>> {
-  const program = await compile(
-    trunkNetwork(trunk, preprocessing),
-    imageShapes(preprocessing),
-    device,
-    [],
+  const program = await compile(trunkNetwork(trunk, preprocessing), imageShapes(preprocessing), device, {
     manner,
-  );
+  });
   return {
     choice: { precision: 'float32', reason },
     run: (image) => program.run({ image }),

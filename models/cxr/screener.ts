@@ -26,8 +26,6 @@ export interface Runner<Result> {
   release(): Promise<void>;
 }
 
-export type { Pass };
-
 /** A program takes and gives values by name, so a list of them goes by position. */
 export const numbered = <Value>(name: string, values: readonly Value[]): Record<string, Value> =>
   Object.fromEntries(values.map((value, index) => [`${name}.${index}`, value]));
@@ -40,9 +38,8 @@ export async function createExtractor(
   trunks: readonly Trunk[],
   preprocessing: Preprocessing,
   device: Device,
-  precision: PrecisionRequest = 'auto',
 ): Promise<Runner<readonly NdArray[]>> {
-  const runner = await compileTrunks(trunks, preprocessing, device, precision);
+  const runner = await compileTrunks(trunks, preprocessing, device, 'auto');
   return { ...runner, run: async (square) => (await runner.run(scaled(square, preprocessing))).features };
 }
 
@@ -68,8 +65,7 @@ export async function createDecider(pack: Pack): Promise<(pass: Pick<Pass, 'feat
     },
     Object.fromEntries(shapes),
     'cpu',
-    [],
-    'tiny',
+    { manner: 'tiny' },
   );
   return async ({ features }) => {
     const outputs = await program.run(numbered('features', features));

@@ -101,7 +101,7 @@ export async function createOptimiser<Input extends string>(
     },
     { ...stateShapes, ...objective.batchShapes, schedule: [3] },
     device,
-    Object.keys(stateShapes) as `state.${string}`[],
+    { keep: Object.keys(stateShapes) as `state.${string}`[] },
   );
 
   let state: Readonly<Record<string, NdArray | Resident>> = first;

@@ -1,10 +1,11 @@
 import { TensorProto_DataType as DataType } from 'onnx-buf';
 import type { Shape } from './arrays.ts';
 
-/** The domain of ONNX Runtime's own operators (docs/ContribOperators.md in its source). */
-export const CONTRIBUTED = 'com.microsoft';
+/** One of ONNX Runtime's own operators (docs/ContribOperators.md in its source). */
+export const contributed = (opType: string): string => `com.microsoft:${opType}`;
 
-export const contributed = (opType: string): string => `${CONTRIBUTED}:${opType}`;
+/** One of those that it turns convolutions into on an x64 CPU, whose channels lie in blocks of a vector's width. */
+export const inBlocks = (opType: string): string => `com.microsoft.nchwc:${opType}`;
 
 export type Attributes = Readonly<Record<string, number | readonly number[] | { float: number }>>;
 
@@ -28,8 +29,15 @@ export class Graph {
   readonly #constants = new Map<string, Constant>();
   readonly #written = new Map<string, string>();
   readonly #fixed = new Set<string>();
+  readonly #unshaped = new Map<string, { name: string; shape: Shape }>();
   /** Of the images that go into each `Conv` node, for a rewrite that needs them. */
   readonly shapes = new Map<string, Shape>();
+  /** Whether the device has the operators of `inBlocks`. */
+  readonly hasBlocks: boolean;
+
+  constructor(hasBlocks = false) {
+    this.hasBlocks = hasBlocks;
+  }
 
   node(opType: string, input: readonly string[], attributes: Attributes = {}): string {
     return this.#once([opType, input, attributes], () =>
@@ -64,6 +72,15 @@ export class Graph {
     return this.#once(['integers', values], () =>
       this.constant({ shape: [values.length], data: BigInt64Array.from(values, BigInt) }),
     );
+  }
+
+  /** A run of reshapes is one node, or none: a step of DenseNet has thousands, and each costs microseconds. */
+  reshape(value: string, from: Shape, to: Shape): string {
+    const source = this.#unshaped.get(value) ?? { name: value, shape: from };
+    if (String(source.shape) === String(to)) return source.name;
+    const name = this.node('Reshape', [source.name, this.integers(to)]);
+    this.#unshaped.set(name, source);
+    return name;
   }
 
   /** Turns a comparison's result into ones and zeros: every traced value is a float. */

@@ -20,6 +20,8 @@ export interface Value {
 /** Orders of TensorFlow.js's NHWC images: that of ONNX's own kernels, and that of training (see kernels/pixels.ts). */
 export const NCHW = [0, 3, 1, 2];
 export const HWNC = [1, 2, 0, 3];
+/** Takes an NCHW image back. */
+export const NHWC = [0, 2, 3, 1];
 
 export const natural = (rank: number): Order => Array.from({ length: rank }, (_, axis) => axis);
 
@@ -39,7 +41,7 @@ export const uniform = (graph: Graph, shape: Shape, value: number): Value =>
   broadcast(graph, dense(graph.scalar(value), []), shape);
 
 export const reshaped = (graph: Graph, name: string, from: Shape, to: Shape): string =>
-  same(from, to) ? name : graph.node('Reshape', [name, graph.integers(to)]);
+  same(from, to) ? name : graph.reshape(name, from, to);
 
 /** The stored part of `value` in `order`, for a kernel that broadcasts. */
 export function arranged(graph: Graph, value: Value, order: Order): string {

@@ -11,7 +11,7 @@ import {
   type ValueInfoProtoSchema,
 } from 'onnx-buf';
 import type { NdArray, Shape } from './arrays.ts';
-import { CONTRIBUTED, type Attributes, type Graph, type Node } from './graph.ts';
+import type { Attributes, Graph, Node } from './graph.ts';
 import { halvesOf } from './halves.ts';
 
 const OPSET = 18n;
@@ -47,13 +47,30 @@ const declaration = ([name, shape]: [string, Shape]): MessageInitShape<typeof Va
   },
 });
 
+function operatorOf(name: string): { opType: string; domain?: string } {
+  const parts = name.split(':');
+  return parts.length === 1 ? { opType: name } : { domain: parts[0], opType: parts[1] };
+}
+
+/** ONNX Runtime would copy a result that another node also reads, so its own node takes the output's name. */
+function withoutCopies(nodes: readonly Node[]): Node[] {
+  const made = new Set(nodes.map(({ output }) => output));
+  const names = new Map<string, string>();
+  for (const { opType, input, output } of nodes)
+    if (opType === 'Identity' && made.has(input[0])) names.set(input[0], output);
+  const renamed = (name: string): string => names.get(name) ?? name;
+  return nodes
+    .map((node) => ({ ...node, input: node.input.map(renamed), output: renamed(node.output) }))
+    .filter(({ input, output }) => input[0] !== output);
+}
+
 const nodeProto = ({
   opType,
   input,
   output,
   attributes,
 }: Node): MessageInitShape<typeof NodeProtoSchema> => ({
-  ...(opType.includes(':') ? { domain: CONTRIBUTED, opType: opType.split(':')[1] } : { opType }),
+  ...operatorOf(opType),
   input: [...input],
   output: [output],
   attribute: Object.entries(attributes).map(attribute),
@@ -72,7 +89,7 @@ export function serialise(
   inputs: Readonly<Record<string, Shape>>,
   outputs: Readonly<Record<string, Shape>>,
 ): Model {
-  const nodes = graph.leadingTo(Object.keys(outputs));
+  const nodes = withoutCopies(graph.leadingTo(Object.keys(outputs)));
   const casts: Node[] = [];
   const initializer: MessageInitShape<typeof TensorProtoSchema>[] = [];
   const externalData: Model['externalData'] = [];
@@ -105,9 +122,10 @@ export function serialise(
       });
     } else store(name, constant.shape, DATA_TYPES[constant.data[Symbol.toStringTag]], constant.data);
   }
+  const domains = new Set(nodes.flatMap(({ opType }) => operatorOf(opType).domain ?? []));
   const model = create(ModelProtoSchema, {
     irVersion: IR_VERSION,
-    opsetImport: [{ version: OPSET }, { domain: CONTRIBUTED, version: 1n }],
+    opsetImport: [{ version: OPSET }, ...[...domains].map((domain) => ({ domain, version: 1n }))],
     graph: {
       name: 'trace',
       node: [...casts, ...nodes].map(nodeProto),

@@ -73,7 +73,7 @@ export async function runTraced(
   const { session, shapes } = await (async ({ model, externalData, shapes }) => ({
     session: await runtime.InferenceSession.create(model, { ...options, externalData }),
     shapes,
-  }))(trace(network, inputShapes, rewrite));
+  }))(trace(network, inputShapes, { rewrite, hasBlocks: device === 'cpu' && process.arch === 'x64' }));
   const kept = new Set(keep);
 
   return {

@@ -24,8 +24,7 @@ export async function compile<Input extends string, Output extends string, Kept 
   network: Network<Input, Output>,
   inputShapes: Readonly<Record<Input, Shape>>,
   device: Device,
-  keep: readonly Kept[] = [],
-  manner?: Manner,
+  { keep = [], manner }: { readonly keep?: readonly Kept[]; readonly manner?: Manner } = {},
 ): Promise<Program<Input, Output, Kept>> {
   if (device === TENSORFLOW) loadTensorFlow();
   const runner =

@@ -91,10 +91,10 @@ export type Rewrite = (graph: Graph, results: Results) => Results;
 export function trace<Input extends string, Output extends string>(
   network: Network<Input, Output>,
   inputShapes: Readonly<Record<Input, Shape>>,
-  rewrite: Rewrite = (_, results) => results,
+  { rewrite = (_, results) => results, hasBlocks }: { rewrite?: Rewrite; hasBlocks?: boolean } = {},
 ): Trace<Output> {
   const recorder = (tf.findBackend(BACKEND) as Recorder | null) ?? register();
-  const { graph } = recorder;
+  const graph = (recorder.graph = new Graph(hasBlocks));
   const declared = (shapes: Readonly<Record<string, Shape>>, name: typeof inputName): Record<string, Shape> =>
     Object.fromEntries(Object.entries(shapes).map(([key, shape]) => [name(key), shape]));
   try {

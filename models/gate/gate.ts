@@ -30,8 +30,7 @@ export async function createGate(weights: Arrays): Promise<Runner<Verdict>> {
     }),
     { views: [2, ...INPUT] },
     'cpu',
-    [],
-    'tiny',
+    { manner: 'tiny' },
   );
   async function look(small: Square): Promise<Sight> {
     const mirrored = small.map((_, i) => small[i + SIDE - 1 - 2 * (i % SIDE)]);

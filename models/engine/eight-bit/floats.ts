@@ -1,6 +1,6 @@
 // Writes a graph's float32 nodes again, on top of images that have been replaced.
 import type { Graph, Node } from '../graph.ts';
-import { NCHW } from '../layout.ts';
+import { NCHW, NHWC } from '../layout.ts';
 import type { Results } from '../trace.ts';
 
 interface Floats {
@@ -9,8 +9,6 @@ interface Floats {
   asTraced(name: string): string;
   channelsLast(name: string): string;
 }
-
-const NHWC = [0, 2, 3, 1];
 
 export function rerouted(graph: Graph, results: Results): Floats {
   const traced = graph.leadingTo(Object.values(results).map(({ name }) => name));

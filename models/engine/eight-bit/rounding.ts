@@ -1,6 +1,6 @@
 // Rounded filters are most of what sets bytes apart from floats. Kept in the pack, they serve both alike.
 import { mapValues, sizeOf, type Arrays, type NdArray, type Shape } from '../arrays.ts';
-import { trace, type Network } from '../trace.ts';
+import { trace, type Network, type Rewrite } from '../trace.ts';
 import type { Code } from './codes.ts';
 import { convolutionsOf, type Layer } from './convolutions.ts';
 import { roundLayer } from './filters.ts';
@@ -35,10 +35,11 @@ export function roundedWeights(
   { ranges, kept }: EightBitPlan,
 ): Arrays {
   let rounded = new Map<NdArray, NdArray>();
-  trace(network, inputShapes, (graph, results) => {
+  const rewrite: Rewrite = (graph, results) => {
     const late = onBytes(convolutionsOf(graph, results), ranges, kept);
     rounded = new Map(late.flatMap((each) => replacements(each, each.code)));
     return results;
-  });
+  };
+  trace(network, inputShapes, { rewrite });
   return mapValues(weights, (array) => rounded.get(array) ?? array);
 }

@@ -2,6 +2,7 @@ import type { Shape } from '../arrays.ts';
 import type { Graph } from '../graph.ts';
 import { dense, NCHW, permute, reshape, transpose, whole, type Value } from '../layout.ts';
 import type * as tf from '../tf.ts';
+import { depthwise as byPlanes } from './depthwise.ts';
 import type { Kernels } from './kernel.ts';
 import { spread, taps, toImages, toRows } from './pixels.ts';
 import { matMul, sumOfProducts, swapLastAxes } from './reduction.ts';
@@ -40,7 +41,7 @@ function kernelsFor(name: string, depthwise: boolean): Kernels {
     return sweep;
   }
   const method = (graph: Graph, sweep: Sweep): Convolution =>
-    suitsWinograd(sweep) ? winograd(graph, sweep, depthwise) : byPatches(graph, sweep);
+    (depthwise ? byPlanes : suitsWinograd(sweep) ? winograd : byPatches)(graph, sweep);
   return {
     [name]: (graph, { x, filter }, attributes: tf.Conv2DAttrs) => {
       const sweep = sweepOf(x.shape, filter.shape, attributes);

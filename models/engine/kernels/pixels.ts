@@ -24,33 +24,32 @@ export function toRows(graph: Graph, images: Value): Value {
 export const toImages = (graph: Graph, rows: Value, [batch, height, width, channels]: Shape): Value =>
   transpose(reshape(graph, rows, [height, width, batch, channels]), [2, 0, 1, 3]);
 
-export function gather(graph: Graph, rows: Value, places: readonly number[], filler = 0): Value {
+export function gather(graph: Graph, rows: Value, places: readonly number[]): Value {
   const [count] = rows.shape;
   if (places.length === count && places.every((place, index) => place === index)) return rows;
   const source = places.includes(OUTSIDE)
-    ? concat(graph, [dense(whole(graph, rows), rows.shape), uniform(graph, rows.shape.with(0, 1), filler)], 0)
+    ? concat(graph, [dense(whole(graph, rows), rows.shape), uniform(graph, rows.shape.with(0, 1), 0)], 0)
     : rows;
   const indices = graph.integers(places.map((place) => (place === OUTSIDE ? count : place)));
   return dense(graph.node('Gather', [whole(graph, source), indices]), rows.shape.with(0, places.length));
 }
 
 /** For each place in the window in turn, the pixels that it passes over. */
-export const tapPlaces = ({ input, output, window, strides, before }: Sweep): number[] =>
+export const tapPlaces = ({ input, output, window, strides, before }: Sweep, at = pixelAt): number[] =>
   cross(grid(window[0], window[1]), grid(output[1], output[2]), ([down, across], [y, x]) =>
-    pixelAt(input, y * strides[0] + down - before[0], x * strides[1] + across - before[1]),
+    at(input, y * strides[0] + down - before[0], x * strides[1] + across - before[1]),
   );
 
 /** [place in the window, output pixel, image, channel] */
-export function taps(graph: Graph, x: Value, sweep: Sweep, filler = 0): Value {
+export function taps(graph: Graph, x: Value, sweep: Sweep): Value {
   const [batch, height, width] = sweep.output;
-  const rows = gather(graph, toRows(graph, x), tapPlaces(sweep), filler);
+  const rows = gather(graph, toRows(graph, x), tapPlaces(sweep));
   return reshape(graph, rows, [sweep.window[0] * sweep.window[1], height * width, batch, x.shape[3]]);
 }
 
 /** The gradient of `taps`: each pixel gets the sum of its shares. */
-export function spread(graph: Graph, shares: Value, sweep: Sweep): Value {
+export function spread(graph: Graph, shares: Value, sweep: Sweep, places = tapPlaces(sweep)): Value {
   const [batch, height, width, channels] = sweep.input;
-  const places = tapPlaces(sweep);
   const sources = range(height * width).map((): number[] => []);
   places.forEach((place, share) => place !== OUTSIDE && sources[place].push(share));
   const rows = reshape(graph, shares, [places.length, batch, channels]);

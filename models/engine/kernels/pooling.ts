@@ -4,7 +4,7 @@ import { dense, HWNC, NCHW, reshape, same, uniform, whole, type Value } from '..
 import type * as tf from '../tf.ts';
 import { combine, compare } from './elementwise.ts';
 import type { Kernel, Kernels } from './kernel.ts';
-import { gather, spread, tapPlaces, taps, toImages, toRows } from './pixels.ts';
+import { gather, pixelAt, spread, tapPlaces, taps, toImages, toRows } from './pixels.ts';
 import { reduce } from './reduction.ts';
 import { concat } from './shape.ts';
 import { onnxWindow, poolSweep, type Sweep } from './sweep.ts';
@@ -15,26 +15,47 @@ function unpadded(sweep: Sweep): Sweep {
   return sweep;
 }
 
-/** Pools in whichever layout the image already has. */
-function pool(graph: Graph, x: Value, sweep: Sweep, opType: string, reduction: string): Value {
-  if (!same(x.order, HWNC))
-    return dense(graph.node(opType, [whole(graph, x, NCHW)], onnxWindow(sweep)), sweep.output, NCHW);
-  return toImages(graph, reduce(graph, reduction, taps(graph, x, sweep, -Infinity), [0]), sweep.output);
+/** ONNX Runtime's own pooling, for an image that is not laid out for training. */
+const pooled = (graph: Graph, x: Value, sweep: Sweep, opType: string): Value =>
+  dense(graph.node(opType, [whole(graph, x, NCHW)], onnxWindow(sweep)), sweep.output, NCHW);
+
+/** The nearest pixel can stand in for padding, since it is in the same window and changes no maximum. */
+const nearestPlaces = (sweep: Sweep): number[] =>
+  tapPlaces(sweep, (shape, y, x) =>
+    pixelAt(shape, Math.min(Math.max(y, 0), shape[1] - 1), Math.min(Math.max(x, 0), shape[2] - 1)),
+  );
+
+/** For each place in the window, [output pixel, image, channel]. */
+function rivalsOf(graph: Graph, x: Value, sweep: Sweep): Value[] {
+  const [places, windows] = [nearestPlaces(sweep), sweep.output[1] * sweep.output[2]];
+  return range(0, places.length, windows).map((first) =>
+    gather(graph, toRows(graph, x), places.slice(first, first + windows)),
+  );
 }
+
+const maxPool: Kernel<tf.MaxPoolAttrs> = (graph, { x }, attributes) => {
+  const sweep = poolSweep(x.shape, attributes);
+  if (!same(x.order, HWNC)) return pooled(graph, x, sweep, 'MaxPool');
+  const largest = rivalsOf(graph, x, sweep).reduce((a, b) => combine(graph, 'Max', a, b));
+  return toImages(graph, largest, sweep.output);
+};
 
 /** Each window's gradient goes to the first of its largest pixels, as in TensorFlow and PyTorch. */
 const maxPoolGradient: Kernel<tf.MaxPoolGradAttrs> = (graph, { input, output, dy }, attributes) => {
   const sweep = poolSweep(input.shape, attributes);
-  const [pixels, largest] = [toRows(graph, input), toRows(graph, output)];
-  const [places, [windows]] = [tapPlaces(sweep), largest.shape];
   let unclaimed = toRows(graph, dy);
-  const shares = range(0, places.length, windows).map((first) => {
-    const tap = gather(graph, pixels, places.slice(first, first + windows), -Infinity);
-    const share = combine(graph, 'Mul', unclaimed, compare(graph, 'Equal', tap, largest));
+  const shares = rivalsOf(graph, input, sweep).map((rival) => {
+    const share = combine(graph, 'Mul', unclaimed, compare(graph, 'Equal', rival, toRows(graph, output)));
     unclaimed = combine(graph, 'Sub', unclaimed, share);
     return share;
   });
-  return spread(graph, concat(graph, shares, 0), sweep);
+  return spread(graph, concat(graph, shares, 0), sweep, nearestPlaces(sweep));
+};
+
+const averagePool: Kernel<tf.AvgPoolAttrs> = (graph, { x }, attributes) => {
+  const sweep = unpadded(poolSweep(x.shape, attributes));
+  if (!same(x.order, HWNC)) return pooled(graph, x, sweep, 'AveragePool');
+  return toImages(graph, reduce(graph, 'ReduceMean', taps(graph, x, sweep), [0]), sweep.output);
 };
 
 const averagePoolGradient: Kernel<tf.AvgPoolGradAttrs> = (graph, { input, dy }, attributes) => {
@@ -46,10 +67,8 @@ const averagePoolGradient: Kernel<tf.AvgPoolGradAttrs> = (graph, { input, dy }, 
 };
 
 export const pooling: Kernels = {
-  MaxPool: (graph, { x }, attributes: tf.MaxPoolAttrs) =>
-    pool(graph, x, poolSweep(x.shape, attributes), 'MaxPool', 'ReduceMax'),
-  AvgPool: (graph, { x }, attributes: tf.AvgPoolAttrs) =>
-    pool(graph, x, unpadded(poolSweep(x.shape, attributes)), 'AveragePool', 'ReduceMean'),
+  MaxPool: maxPool,
+  AvgPool: averagePool,
   MaxPoolGrad: maxPoolGradient,
   AvgPoolGrad: averagePoolGradient,
 };

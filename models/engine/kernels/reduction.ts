@@ -1,8 +1,30 @@
 import { sizeOf } from '../arrays.ts';
 import type { Graph } from '../graph.ts';
-import { dense, natural, reshape, transpose, whole, type Value } from '../layout.ts';
+import {
+  dense,
+  natural,
+  permute,
+  reshape,
+  reshaped,
+  transpose,
+  uniform,
+  whole,
+  type Value,
+} from '../layout.ts';
 import * as tf from '../tf.ts';
 import type { Kernel, Kernels } from './kernel.ts';
+
+/** ONNX Runtime adds whole rows on one thread, and multiplies them by a row of ones on all. */
+function reduceRun(graph: Graph, opType: string, x: Value, run: readonly number[]): Value {
+  const shape = x.shape.map((length, axis) => (run.includes(axis) ? 1 : length));
+  const width = sizeOf(shape);
+  if (opType === 'ReduceMax' || width === 1 || sizeOf(shape.slice(0, run[0])) > 1)
+    return dense(graph.node(opType, [x.name, graph.integers(run)], { keepdims: 1 }), shape);
+  const count = sizeOf(x.shape) / width;
+  const weights = uniform(graph, [1, count], opType === 'ReduceMean' ? 1 / count : 1);
+  const rows = dense(reshaped(graph, x.name, x.shape, [count, width]), [count, width]);
+  return dense(reshaped(graph, matMul(graph, weights, rows).name, [1, width], shape), shape);
+}
 
 /**
  * Reduces one run of neighbouring axes at a time. An image's outermost axis goes alone and first: batch statistics
@@ -16,9 +38,9 @@ export function reduce(graph: Graph, opType: string, x: Value, axes: readonly nu
     if (run?.at(-1) === position - 1 && !(position === 1 && x.shape.length === 4)) run.push(position);
     else runs.push([position]);
   });
-  const name = runs.reduce(
-    (input, run) => graph.node(opType, [input, graph.integers(run)], { keepdims: 1 }),
-    whole(graph, x, x.order),
+  const { name } = runs.reduce(
+    (input, run) => reduceRun(graph, opType, input, run),
+    dense(whole(graph, x, x.order), permute(x.shape, x.order)),
   );
   const shape = x.shape.map((length, axis) => (axes.includes(axis) ? 1 : length));
   return dense(name, shape, x.order);
@@ -50,6 +72,8 @@ const FEWEST_TERMS = 512;
 
 /** aᵀ b, for matrices with many rows. Where the result is small, stretches of the rows are multiplied apart. */
 export function sumOfProducts(graph: Graph, a: Value, b: Value): Value {
+  // The left matrix is copied as it is transposed, so that should be the narrower one.
+  if (sizeOf(a.shape) >= 2 * sizeOf(b.shape)) return swapLastAxes(sumOfProducts(graph, b, a));
   const [outer, rows] = [a.shape.slice(0, -2), a.shape[a.shape.length - 2]];
   const shape = [...outer, ...a.shape.slice(-1), ...b.shape.slice(-1)];
   let parts = Math.max(Math.floor(Math.min(ENOUGH_SUMS / sizeOf(shape), rows / FEWEST_TERMS)), 1);

@@ -4,9 +4,8 @@ import { cross, least, range, transpose } from 'd3-array';
 import type { Shape } from '../arrays.ts';
 import type { Graph } from '../graph.ts';
 import { dense, reshape, type Value } from '../layout.ts';
-import { combine } from './elementwise.ts';
 import { gather, grid, pixelAt, toImages, toRows } from './pixels.ts';
-import { matMul, reduce, sumOfProducts, swapLastAxes } from './reduction.ts';
+import { matMul, sumOfProducts, swapLastAxes } from './reduction.ts';
 import type { Convolution, Sweep } from './sweep.ts';
 
 /** Where the polynomials are evaluated, beside infinity. Small points of both signs keep rounding low. */
@@ -111,8 +110,7 @@ function assemble(graph: Graph, products: Value, tiling: Tiling): Value {
   );
 }
 
-/** The convolution and its gradients. A depthwise one multiplies channel by channel where the other mixes them. */
-export function winograd(graph: Graph, sweep: Sweep, depthwise: boolean): Convolution {
+export function winograd(graph: Graph, sweep: Sweep): Convolution {
   const tile = tileFor(sweep);
   const forwards = { tile, output: sweep.output, before: sweep.before };
   const backwards = {
@@ -123,10 +121,7 @@ export function winograd(graph: Graph, sweep: Sweep, depthwise: boolean): Convol
   };
   const filtered = (x: Value, filter: Value, tiling: Tiling): Value => {
     const [data, weights] = [inputPoints(graph, x, tiling), filterPoints(graph, filter, tile)];
-    const products = depthwise
-      ? combine(graph, 'Mul', data, swapLastAxes(weights))
-      : matMul(graph, data, tiling.turned ? swapLastAxes(weights) : weights);
-    return assemble(graph, products, tiling);
+    return assemble(graph, matMul(graph, data, tiling.turned ? swapLastAxes(weights) : weights), tiling);
   };
   return {
     forward: (x, filter) => filtered(x, filter, forwards),
@@ -134,9 +129,7 @@ export function winograd(graph: Graph, sweep: Sweep, depthwise: boolean): Convol
     filterGradient(x, dy) {
       const data = inputPoints(graph, x, forwards);
       const errors = cut(graph, dy, { ...forwards, before: [0, 0] }, evaluation(tile, tile));
-      const points = depthwise
-        ? swapLastAxes(reduce(graph, 'ReduceSum', combine(graph, 'Mul', errors, data), [1]))
-        : sumOfProducts(graph, data, errors);
+      const points = sumOfProducts(graph, data, errors);
       const [count, inputs, outputs] = points.shape;
       const squares = transform(
         graph,

@@ -181,6 +181,19 @@ describe('a traced kernel and its gradient agree with eager TensorFlow.js', () =
   test('conv2d, in tiles of every size', () => holds(threeByThree((inputs) => [3, 3, inputs, 2], tf.conv2d)));
   test('depthwiseConv2d', () => holds(threeByThree((inputs) => [3, 3, inputs, 1], tf.depthwiseConv2d)));
 
+  test('depthwiseConv2d, with planes that fill whole blocks', () =>
+    holds(
+      fc
+        .tuple(fc.constantFrom([2, 8], [4, 12], [1, 32]), wide, wide, fc.constantFrom('same', 'valid', 2))
+        .map(([[batch, channels], height, width, pad]) => ({
+          shapes: [
+            [batch, height, width, channels],
+            [3, 3, channels, 1],
+          ],
+          op: (x, filter) => tf.depthwiseConv2d(x, filter, 1, pad),
+        })),
+    ));
+
   test.each(['conv2d', 'depthwiseConv2d'])('%s, with a constant filter', (name) =>
     holds(
       images.map((image) => {
@@ -276,6 +289,15 @@ describe('tracing', () => {
         .match(/Transpose(?!_)/g),
     ).toHaveLength(2);
   });
+
+  test('gives a result under each of its names, and an input as it came', () =>
+    expectTraceAgrees(
+      ({ x }) => {
+        const y = tf.exp(x);
+        return { x: tf.clone(x), y, again: tf.clone(y), onward: tf.neg(y) };
+      },
+      { x: noise([3], 1) },
+    ));
 
   test('names what it cannot do, and works again afterwards', async () => {
     const x = noise([2], 1);
