@@ -57,13 +57,20 @@ export function studyRoutes({ db, screening, settings, events, onChange }: Servi
 
       // Spares a client from polling, which takes a core from the model.
       .get('/studies/:id/screening', async (context) => {
-        const [{ signal }, id] = [context.req.raw, context.req.param('id')];
-        for (;;) {
-          const changed = once(events, 'change', { signal }).catch(() => undefined);
-          const waiting = (await existingStudy(db, id)).instances.some(({ status }) => status === 'waiting');
-          const { fault } = screening.health();
-          if (!waiting || fault !== null || signal.aborted) return context.json({ waiting, fault });
-          await changed;
+        const [answered, id] = [new AbortController(), context.req.param('id')];
+        const signal = AbortSignal.any([context.req.raw.signal, answered.signal]);
+        try {
+          for (;;) {
+            const changed = once(events, 'change', { signal }).catch(() => undefined);
+            const waiting = (await existingStudy(db, id)).instances.some(
+              ({ status }) => status === 'waiting',
+            );
+            const { fault } = screening.health();
+            if (!waiting || fault !== null || signal.aborted) return context.json({ waiting, fault });
+            await changed;
+          }
+        } finally {
+          answered.abort();
         }
       })
 

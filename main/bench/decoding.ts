@@ -7,11 +7,11 @@ import type { BenchOptions } from '../cli/bench.ts';
 import { blameCall, WrongCall } from '../cli/output.ts';
 import { BUNDLED_PACK } from '../locations.ts';
 import { refused } from '../refusal.ts';
+import { DECODING_THREADS } from '../screening/cores.ts';
 import { readInput } from '../screening/files.ts';
 import { inputsAt } from '../screening/inputs.ts';
 import { openImage, toSquare, type Picture } from '../screening/picture.ts';
 import { withScratch } from '../tuning/packs/upload.ts';
-import { RESIZING_THREADS } from '../worker/child.ts';
 import { largeRadiographs } from './large-radiographs.ts';
 import { withPeer } from './peer.ts';
 import { alternate, timeEach, type Show } from './timing.ts';
@@ -33,7 +33,7 @@ export async function benchDecoding(
 ): Promise<void> {
   const { size } = (await readManifest(model).catch(blameCall)).manifest.preprocessing;
   const picture = await firstPicture(paths);
-  sharp.concurrency(RESIZING_THREADS);
+  sharp.concurrency(DECODING_THREADS);
   await withScratch((folder) =>
     withPeer(python, 'decoding', 'cpu', async (peer) => {
       const path = join(folder, 'radiograph.dcm');

@@ -1,6 +1,6 @@
-import { availableParallelism } from 'node:os';
 import { pMapIterable } from 'p-map';
 import type { PackDescription } from '../../models/packs/manifest.ts';
+import { FILES_AT_ONCE } from '../screening/cores.ts';
 import type { Source } from '../screening/files.ts';
 import { rank, scoreCautions, scoredFindings } from '../screening/findings.ts';
 import { inputsAt } from '../screening/inputs.ts';
@@ -11,9 +11,6 @@ import { Exit, percent, print, table, type CommonOptions } from './output.ts';
 export interface ScreenOptions extends CommonOptions {
   readonly model: string;
 }
-
-/** The files that a worker has at once, so that some are decoded while one is in the network. */
-const AT_ONCE = Math.min(availableParallelism(), 6);
 
 /** Gives each item back with its outcome, in order. */
 export type ScreenEach = <Item extends { readonly source: Source }>(
@@ -29,9 +26,7 @@ export const withScreener = (
       pMapIterable(
         items,
         async (item) => ({ ...item, outcome: await worker.overlap('screen', item.source) }),
-        {
-          concurrency: AT_ONCE,
-        },
+        { concurrency: FILES_AT_ONCE },
       ),
     ),
   );

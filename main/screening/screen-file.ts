@@ -1,16 +1,18 @@
-import pLimit from 'p-limit';
+import { readFileSync } from 'node:fs';
 import type { Explanation, Heatmap } from '../../models/cxr/explanation.ts';
 import type { PrecisionChoice, PrecisionRequest } from '../../models/cxr/precision.ts';
 import { createExplainer } from '../../models/cxr/saliency/explainer.ts';
 import { inMiddle } from '../../models/cxr/saliency/heatmap.ts';
 import { createEnsemble, type Scores } from '../../models/cxr/screener.ts';
 import { isShown } from '../../models/cxr/shown.ts';
-import { mapValues, pick, type NdArray } from '../../models/engine/arrays.ts';
+import { joined, mapValues, pick, type NdArray } from '../../models/engine/arrays.ts';
 import type { Device } from '../../models/engine/program.ts';
 import type { Pack } from '../../models/packs/pack.ts';
 import { Refusal } from '../refusal.ts';
 import type { Maps, Refinement } from '../saliency/rise.ts';
 import { createAdmission, imageOf, type NotScreened } from './admission.ts';
+import { shareCores } from './cores.ts';
+import { readInput, type Source } from './files.ts';
 
 /** What is stored beside a result. */
 export interface Evidence {
@@ -25,11 +27,11 @@ export type Judgement =
 /** Each throws a `Refusal` for a file that cannot be read. */
 export interface FileScreener {
   readonly precision: PrecisionChoice;
-  screen(bytes: Buffer): Promise<Judgement>;
+  screen(source: Source): Promise<Judgement>;
   /** The same scores, with their evidence. */
-  examine(bytes: Buffer): Promise<Judgement>;
+  examine(source: Source): Promise<Judgement>;
   /** The next step of RISE. */
-  rise(bytes: Buffer, scores: Refinement['scores']): Promise<Refinement>;
+  rise(source: Source, scores: Refinement['scores']): Promise<Refinement>;
 }
 
 interface Input {
@@ -46,8 +48,7 @@ export async function createFileScreener(
 ): Promise<FileScreener> {
   const [ensemble, admit] = [await createEnsemble(pack, device, precision), await createAdmission(pack)];
   const explain = createExplainer(pack);
-  // Files are decoded side by side, but one pass has work for every core.
-  const inTurn = pLimit(1);
+  const cores = shareCores(device);
 
   async function inputOf(bytes: Buffer): Promise<Input | NotScreened> {
     const admission = await admit(bytes);
@@ -59,12 +60,12 @@ export async function createFileScreener(
 
   const judge =
     (withEvidence: boolean) =>
-    async (bytes: Buffer): Promise<Judgement> => {
-      const input = await inputOf(bytes);
+    async (source: Source): Promise<Judgement> => {
+      const input = await cores.decode(() => readInput(source, readFileSync).then(inputOf));
       if (input.status !== 'admitted') return input;
-      const { scores, pass } = await inTurn(() => ensemble(input.image));
+      const { scores, pass } = await cores.pass(() => ensemble(input.image));
       if (!withEvidence) return { status: 'screened', scores };
-      const features = Float32Array.from(pass.features.flatMap(({ data }) => [...data]));
+      const features = joined(pass.features);
       const { findings } = await explain(pass, scores);
       const explanation = {
         pack: pack.id,
@@ -75,7 +76,8 @@ export async function createFileScreener(
 
   // RISE comes back to one file many times, and a large one takes longer to decode than a step does.
   let last: (Input & { bytes: Buffer }) | undefined;
-  async function rise(bytes: Buffer, scores: Refinement['scores']): Promise<Refinement> {
+  async function rise(source: Source, scores: Refinement['scores']): Promise<Refinement> {
+    const bytes = await readInput(source, readFileSync);
     if (!last?.bytes.equals(bytes)) {
       const input = await inputOf(bytes);
       if (input.status !== 'admitted') throw new Refusal(input.reason);

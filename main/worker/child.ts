@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
-import { availableParallelism, constants, getPriority, setPriority } from 'node:os';
+import { constants, getPriority, setPriority } from 'node:os';
 import type { Readable } from 'node:stream';
-import { WORKER } from '../locations.ts';
+import { DECODING_THREADS } from '../screening/cores.ts';
 import type { Jobs, Reply } from './protocol.ts';
 
 /** The worker died or missed its deadline, as opposed to answering with an error. */
@@ -18,25 +18,26 @@ export interface Child {
   kill(): void;
 }
 
-export const RESIZING_THREADS = Math.min(availableParallelism(), 4);
-
 const ENVIRONMENT = {
   // glibc would keep a heap for each thread, and until it is told not to, sharp resizes on one thread only.
   MALLOC_ARENA_MAX: '1',
-  VIPS_CONCURRENCY: String(RESIZING_THREADS),
+  VIPS_CONCURRENCY: String(DECODING_THREADS),
+  // It would also hand each large image's memory back to the system, and fault it in again for the next.
+  MALLOC_MMAP_THRESHOLD_: String(2 ** 25),
+  MALLOC_TRIM_THRESHOLD_: String(2 ** 27),
   // A worker opens no connection, and with this set Node parses every certificate before it starts.
   NODE_EXTRA_CA_CERTS: undefined,
 };
 
-/** A study leaves few objects and large buffers. With V8's usual nursery, only a full collection would free them. */
-const SMALL_NURSERY = ['--max-semi-space-size=1'];
+/** V8 counts buffers against a limit that follows the heap's size, so each large image would cost a full collection. */
+const FLAGS = ['--initial-old-space-size=96'];
 
 export function forkChild(script: string, background = false, onLog?: (log: Readable) => void): Child {
   // Its output is dropped unless it is asked for: drivers chatter, and a codec's complaint could quote a patient's file.
   const child = fork(script, {
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', onLog ? 'pipe' : 'ignore', 'ipc'],
-    execArgv: script === WORKER ? SMALL_NURSERY : [],
+    execArgv: FLAGS,
     env: { ...process.env, ...ENVIRONMENT },
   });
   if (child.stderr) onLog?.(child.stderr);

@@ -5,7 +5,6 @@ import { logHardware } from '../../models/engine/onnx.ts';
 import { knownAnswerGap } from '../../models/engine/self-check.ts';
 import { readPack } from '../../models/packs/pack.ts';
 import { refused } from '../refusal.ts';
-import { readInput } from '../screening/files.ts';
 import { createFileScreener, type FileScreener } from '../screening/screen-file.ts';
 import { answer } from './answer.ts';
 import type { Probe } from './protocol.ts';
@@ -25,18 +24,9 @@ answer<'load' | 'screen' | 'examine' | 'rise' | Probe>({
     return { ...choice, precision: screener.precision };
   },
 
-  screen: (source) =>
-    readInput(source)
-      .then((bytes) => loaded().screen(bytes))
-      .catch(refused),
-  examine: (source) =>
-    readInput(source)
-      .then((bytes) => loaded().examine(bytes))
-      .catch(refused),
-  rise: ({ source, scores }) =>
-    readInput(source)
-      .then((bytes) => loaded().rise(bytes, scores))
-      .catch(refused),
+  screen: (source) => loaded().screen(source).catch(refused),
+  examine: (source) => loaded().examine(source).catch(refused),
+  rise: ({ source, scores }) => loaded().rise(source, scores).catch(refused),
 
   discover: logHardware,
   selfCheck: knownAnswerGap,

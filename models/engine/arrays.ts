@@ -23,13 +23,18 @@ export function row({ shape, data }: NdArray, index: number): NdArray {
   return { shape: shape.slice(1), data: data.subarray(index * size, (index + 1) * size) };
 }
 
-export function stack(rows: readonly NdArray[]): NdArray {
-  const stacked = zeros([rows.length, ...rows[0].shape]);
-  rows.forEach(({ data }, index) => {
-    stacked.data.set(data, index * data.length);
-  });
-  return stacked;
+/** Their numbers, one array after another. */
+export function joined(arrays: readonly NdArray[]): Float32Array {
+  const all = new Float32Array(arrays.reduce((length, { data }) => length + data.length, 0));
+  let end = 0;
+  for (const { data } of arrays) all.set(data, (end += data.length) - data.length);
+  return all;
 }
+
+export const stack = (rows: readonly NdArray[]): NdArray => ({
+  shape: [rows.length, ...rows[0].shape],
+  data: joined(rows),
+});
 
 export const take = (array: NdArray, indices: readonly number[]): NdArray =>
   stack(indices.map((index) => row(array, index)));

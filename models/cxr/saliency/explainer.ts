@@ -52,6 +52,7 @@ export function createExplainer(pack: Pack): (pass: Pass, scores: Scores) => Pro
       explaining(pack),
       mapValues(inputs, ({ shape }) => shape),
       'cpu',
+      { manner: 'tiny' },
     );
     const { activations, members, without } = await program.run(inputs);
     return {

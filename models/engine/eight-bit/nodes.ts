@@ -36,10 +36,12 @@ const filterOf = (
 ];
 
 /** Here and below, floats have their channels last too. */
-export function toBytes(graph: Graph, floats: string, code: Code): Bytes {
-  const perStep = vector(
-    graph,
-    code.steps.map((step) => 1 / step),
+export function toBytes(graph: Graph, { inputShape }: Convolution, floats: string, code: Code): Bytes {
+  // For a whole row of pixels, since ONNX Runtime pays for each run of a broadcast.
+  const [, channels, , width] = inputShape;
+  const perStep = graph.floats(
+    [width, channels],
+    new Float32Array(width * channels).map((_, i) => 1 / code.steps[i % channels]),
   );
   const name = graph.node('Mul', [floats, perStep]);
   return { name: graph.node('QuantizeLinear', operandsOf(graph, { name, code })), code };

@@ -37,7 +37,7 @@ export function inEightBits(graph: Graph, results: Results, ranges: Ranges, kept
   const bytes = new Map<string, Bytes>();
   const peaks = late.map((convolution) => {
     const { input, output, code, chained } = convolution;
-    const operand = bytes.get(input) ?? toBytes(graph, floats.channelsLast(input), code);
+    const operand = bytes.get(input) ?? toBytes(graph, convolution, floats.channelsLast(input), code);
     const next = chained ? late.find((each) => each.input === output) : undefined;
     if (next) bytes.set(output, convolveToBytes(graph, convolution, operand, next.code));
     // A depthwise filter is no matrix product, so one that must give floats stays in float32.
