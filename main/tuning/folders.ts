@@ -1,6 +1,6 @@
 // What packs and fine-tuning keep in the data folder.
-import { rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { sha256 } from '../../models/packs/folder.ts';
 import type { Manifest } from '../../models/packs/manifest.ts';
 import type { Role } from '../store/tuning/schema.ts';
@@ -32,7 +32,5 @@ export const cachedFile = (data: string, hash: string, kind: string): string =>
   join(tuningCache(data), `${hash}.${kind}`);
 
 /** Whole or not at all, but without waiting for the disk: it can be made again. */
-export async function keepInCache(file: string, bytes: Uint8Array): Promise<void> {
-  await writeFile(`${file}.part`, bytes);
-  await rename(`${file}.part`, file);
-}
+export const keepInCache = (file: string, bytes: Buffer): Promise<void> =>
+  writeFileAtomic(file, bytes, { fsync: false });

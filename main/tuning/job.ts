@@ -33,8 +33,8 @@ export interface ScreeningJob extends Job {
   /** In the order of the cases' labels: the live pack's, then any others. */
   readonly findings: readonly string[];
   readonly cases: Readonly<Record<Role, readonly SiteCase<StoredImage>[]>>;
-  /** The training studies that are fully judged. */
-  readonly judged: readonly SiteCase<StoredImage>[];
+  /** The training studies that may prove a match to the scanner. */
+  readonly witnesses: readonly SiteCase<StoredImage>[];
   /** Of each finding, among the fully judged studies that are not held out for the comparison. */
   readonly prevalence: readonly number[];
   readonly source: 'signed studies' | 'label file';

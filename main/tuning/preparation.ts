@@ -27,6 +27,7 @@ import {
   type LabelledStudy,
   type StudySource,
 } from './sources/studies.ts';
+import { witnessesOf } from './witnesses.ts';
 
 export interface Workshop extends CodingSettings {
   readonly folder: DataFolder;
@@ -89,7 +90,7 @@ async function cacheEvidence(
       .where('instance', '=', hash)
       .where('pack', 'in', alike)
       .executeTakeFirst();
-    if (evidence) await keepInCache(cachedFile(folder.path, hash, key), new Uint8Array(evidence.features));
+    if (evidence) await keepInCache(cachedFile(folder.path, hash, key), Buffer.from(evidence.features));
   }
 }
 
@@ -131,7 +132,7 @@ async function screeningJob(
     problems: plan.problems,
     findings,
     cases,
-    judged,
+    witnesses: witnessesOf(live.origin, known.length, judged),
     prevalence: rival ? [] : prevalenceOf([...judged, ...cases.calibration]),
     source: request.labels === undefined ? 'signed studies' : 'label file',
     collections: source.collections,

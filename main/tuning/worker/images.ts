@@ -11,6 +11,7 @@ import { createEnsemble, type Ensemble } from '../../../models/cxr/screener.ts';
 import type { Square } from '../../../models/cxr/standardise.ts';
 import type { Features } from '../../../models/cxr/tuning/scoring.ts';
 import type { SiteCase } from '../../../models/cxr/tuning/site-cases.ts';
+import { joined } from '../../../models/engine/arrays.ts';
 import type { Device } from '../../../models/engine/program.ts';
 import type { Pack } from '../../../models/packs/pack.ts';
 import { refused, type Refused } from '../../refusal.ts';
@@ -21,6 +22,7 @@ import {
   type Admitted,
   type NotScreened,
 } from '../../screening/admission.ts';
+import { FILES_AT_ONCE, shareCores, type Cores } from '../../screening/cores.ts';
 import { readInput } from '../../screening/files.ts';
 import type { Observer } from '../../training/workspace.ts';
 import { cachedFile, keepInCache } from '../folders.ts';
@@ -44,8 +46,6 @@ export interface Bench extends Observer {
   readonly precision: PrecisionRequest;
 }
 
-/** Files are read and decoded side by side, while the network has another. */
-const AT_ONCE = 4;
 /** A refit comes back to each image's features dozens of times. */
 const REMEMBERED_BYTES = 2 ** 26;
 
@@ -69,21 +69,34 @@ export function openImages(
     if (has(image, PIXELS) && preprocessing.scaling !== 'torchxrayvision')
       return { status: 'admitted', square: read(image, PIXELS) };
     const admit = await (admission ??= createAdmission(pack));
-    return readInput(image.path).then(admit).catch(refused);
+    return readInput(image.path, readFileSync).then(admit).catch(refused);
   }
 
   const filling =
-    (kind: string, make: (input: Admitted) => Uint8Array | Promise<Uint8Array>): Images['withPixels'] =>
+    (
+      kind: string,
+      make: (input: Admitted, cores: Cores) => Square | Promise<Float32Array>,
+    ): Images['withPixels'] =>
     async (cases, stage) => {
       const missing = cases.flatMap(({ images }) => images).filter((image) => !has(image, kind));
+      if (missing.length === 0) return cases;
+      const cores = shareCores(await device());
+      /** Gives the reason for an image that cannot be used. */
+      async function fill(image: StoredImage): Promise<string | null> {
+        const input = await cores.decode(() => inputOf(image));
+        if (input.status !== 'admitted') return input.reason;
+        await keepInCache(cachedFile(data, image.hash, kind), Buffer.copyBytesFrom(await make(input, cores)));
+        return null;
+      }
       const unusable = new Set<string>();
       let done = 0;
-      for await (const input of pMapIterable(missing, inputOf, { concurrency: AT_ONCE })) {
+      for await (const reason of pMapIterable(missing, fill, {
+        concurrency: FILES_AT_ONCE,
+      })) {
         const { hash, path } = missing[done++];
-        if (input.status === 'admitted') await keepInCache(cachedFile(data, hash, kind), await make(input));
-        else {
+        if (reason !== null) {
           unusable.add(hash);
-          problem({ file: path, reason: input.reason });
+          problem({ file: path, reason });
         }
         report({ stage, done, total: missing.length });
       }
@@ -97,13 +110,13 @@ export function openImages(
     sizeCalculation: ({ byteLength }) => byteLength,
     memoMethod: (hash) => new Float32Array(read({ hash }, key).buffer),
   });
-  let ensemble: Ensemble | undefined;
+  let loading: Promise<Ensemble> | undefined;
   return {
     withPixels: filling(PIXELS, ({ square }) => square),
-    withFeatures: filling(key, async (input) => {
-      ensemble ??= await createEnsemble(pack, await device(), precision);
-      const { pass } = await ensemble(imageOf(input, preprocessing));
-      return Buffer.concat(pass.features.map(({ data }) => Buffer.copyBytesFrom(data)));
+    withFeatures: filling(key, async (input, cores) => {
+      const ensemble = await (loading ??= device().then((chosen) => createEnsemble(pack, chosen, precision)));
+      const { pass } = await cores.pass(() => ensemble(imageOf(input, preprocessing)));
+      return joined(pass.features);
     }),
     pixelsOf: (image) => read(image, PIXELS),
     featuresOf(image) {

@@ -12,5 +12,3 @@ export async function loaded<Pack extends { id: string }>(
 
 /** However many rounds it has been through. */
 export const tunedName = (name: string): string => `${name.replace(/-tuned$/, '')}-tuned`;
-
-export const isTuned = (name: string): boolean => tunedName(name) === name;

@@ -7,7 +7,6 @@ import { verdictOn } from '../../../models/metrics/comparison.ts';
 import type { Pack } from '../../../models/packs/pack.ts';
 import { withNewRanges } from './eight-bit.ts';
 import { openImages, type Bench, type Cases, type Images } from './images.ts';
-import { isTuned } from './loaded.ts';
 
 /**
  * A site's labels are often too few to show a gain of 0.04 in AUC, but the scores show a scanner without any label.
@@ -15,8 +14,6 @@ import { isTuned } from './loaded.ts';
  * that cost it 0.05.
  */
 const FAMILIAR = 0.93;
-/** With the calibration patients, enough to prove a finding that one study in a hundred has. */
-const MOST_TRAINING_WITNESSES = 1500;
 
 interface Trial {
   readonly agreement: number;
@@ -42,16 +39,6 @@ export async function tryScanner(
   const called = agreement < FAMILIAR && verdictOn(gain) !== 'worse';
   return { agreement, gain, kept: called ? { pack, images: own } : undefined };
 }
-
-/**
- * A match to the scanner learns from no label, so training patients can prove it too, if the live pack never met
- * them. They cannot prove a new head, which learns from them.
- */
-export const witnessesOf = ({ manifest: { name, findings } }: Pack, judged: Cases): Cases =>
-  (isTuned(name) ? [] : judged.slice(0, MOST_TRAINING_WITNESSES)).map((item) => ({
-    ...item,
-    labels: item.labels.map((label, place) => (place < findings.length ? label : NaN)),
-  }));
 
 export function describeTrial({ agreement, kept }: Trial): string {
   if (kept) return 'It is matched to this scanner, which is new to the live pack.';

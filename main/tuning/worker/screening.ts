@@ -20,7 +20,7 @@ import { openImages, type Bench, type Cases, type Images } from './images.ts';
 import type { Journal } from './journal.ts';
 import { loaded, tunedName } from './loaded.ts';
 import { retrainNetworks } from './networks.ts';
-import { describeTrial, tryScanner, witnessesOf } from './scanner.ts';
+import { describeTrial, tryScanner } from './scanner.ts';
 
 /** The AUC curve is drawn from this many calibration studies. It is only watched, and decides nothing. */
 const WATCHED = 300;
@@ -57,7 +57,7 @@ async function makeCandidate(
   const trial = depth === 'scanner' ? await tryScanner(live, calibration, before, images, bench) : undefined;
   if (trial?.kept) {
     [images, learning] = [trial.kept.images, onlyNew];
-    const witnesses = await images.withFeatures(witnessesOf(live, job.judged), 'Scoring the training images');
+    const witnesses = await images.withFeatures(job.witnesses, 'Scoring the training images');
     calibration = [...calibration, ...witnesses];
   } else if (trial) depth = learning.includes(true) ? 'heads' : 'recalibrate';
 

@@ -45,16 +45,16 @@ const PROBABILITY_DIGITS = 6;
 /** Its program is compiled on first use, so plain screening never waits for it. */
 export function createExplainer(pack: Pack): (pass: Pass, scores: Scores) => Promise<Explanation> {
   const { findings, graph } = pack.manifest;
-  let program: Program<string, Output> | undefined;
+  let program: Promise<Program<string, Output>> | undefined;
   return async ({ features, cells }, { logits }) => {
     const inputs = { ...numbered('features', features), ...numbered('cells', cells) };
-    program ??= await compile(
+    program ??= compile(
       explaining(pack),
       mapValues(inputs, ({ shape }) => shape),
       'cpu',
       { manner: 'tiny' },
     );
-    const { activations, members, without } = await program.run(inputs);
+    const { activations, members, without } = await (await program).run(inputs);
     return {
       pack: pack.id,
       findings: findings

@@ -4,8 +4,8 @@ import sharp from 'sharp';
 import { afterAll, expect, test } from 'vitest';
 import { BUNDLED_PACK, SAMPLE_IMAGE } from '../../../main/locations.ts';
 import { cachedFile, candidateFolder, featureKey, tuningCache } from '../../../main/tuning/folders.ts';
+import { witnessesOf } from '../../../main/tuning/witnesses.ts';
 import { openJournal } from '../../../main/tuning/worker/journal.ts';
-import { witnessesOf } from '../../../main/tuning/worker/scanner.ts';
 import { tuneScreening } from '../../../main/tuning/worker/screening.ts';
 import { createScreener } from '../../../models/cxr/screener.ts';
 import { matchScanner, sampleOf } from '../../../models/cxr/tuning/scanner.ts';
@@ -56,7 +56,7 @@ async function tune(teacher) {
     depth: 'scanner',
     findings: names,
     cases: { training, calibration, comparison: all.slice(60) },
-    judged: training,
+    witnesses: training,
     prevalence: names.map(() => 0.5),
     learning: names.map(() => false),
     specificity: 0.8,
@@ -88,7 +88,7 @@ test('one that is worse changes no score', async () => {
 });
 
 test('training patients prove nothing that may have learnt from them', () => {
-  const labelsFor = (name) =>
-    witnessesOf({ manifest: { name, findings: ['Mass'] } }, [{ labels: [1, 1] }]).map(({ labels }) => labels);
-  expect(['chest', 'chest-tuned'].map(labelsFor)).toEqual([[[1, NaN]], []]);
+  const labelsFor = (origin) => witnessesOf(origin, 1, [{ labels: [1, 1] }]).map(({ labels }) => labels);
+  expect(labelsFor('bundled')).toEqual([[1, NaN]]);
+  expect(['tuned', 'imported', 'command line'].flatMap(labelsFor)).toEqual([]);
 });

@@ -1,0 +1,20 @@
+import type { Case } from '../../models/cxr/cases.ts';
+import type { Shelved } from './packs/shelf.ts';
+
+/** With the calibration patients, enough to prove a finding that one study in a hundred has. */
+const MOST = 1500;
+
+/**
+ * A match to the scanner learns from no label, so fully judged training studies can prove it too, if the live pack
+ * never met them. That is sure only of a pack that came with Hilum. They cannot prove a finding beyond the pack's
+ * `known` ones, whose head learns from them.
+ */
+export const witnessesOf = <Study extends Case>(
+  origin: Shelved['origin'],
+  known: number,
+  judged: readonly Study[],
+): Study[] =>
+  (origin === 'bundled' ? judged.slice(0, MOST) : []).map((study) => ({
+    ...study,
+    labels: study.labels.map((label, place) => (place < known ? label : NaN)),
+  }));
