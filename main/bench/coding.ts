@@ -3,30 +3,19 @@ import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import { note } from '../cli/output.ts';
-import { clientOf, type Client } from '../cli/owner.ts';
+import type { Client } from '../cli/owner.ts';
 import { BUNDLED_CODING_PACK, BUNDLED_PACK, COMMAND } from '../locations.ts';
 import { messageOf } from '../refusal.ts';
-import { withScratch } from '../tuning/packs/upload.ts';
-import { costOf, untilScreened, withServer } from './interfaces.ts';
+import { costOf } from './interfaces.ts';
 import type { ReportBench } from './reports.ts';
+import { withSite, type BenchSite } from './site.ts';
 import { browserStarter, openPage } from './stopwatch.ts';
 
 const POLL_MILLISECONDS = { one: 1, many: 25, window: 10 };
 
 /** Lends a server of its own, once it has nothing to do. */
-export const withRegistry = (pack: string, use: (api: Client, url: string) => Promise<void>): Promise<void> =>
-  withScratch((data) =>
-    withServer(
-      data,
-      { model: BUNDLED_PACK, device: 'cpu' },
-      async (url) => {
-        const api = await clientOf(data);
-        await untilScreened(api);
-        await use(api, url);
-      },
-      ['--coding-model', pack],
-    ),
-  );
+export const withRegistry = (pack: string, use: (site: BenchSite) => Promise<void>): Promise<void> =>
+  withSite({ model: BUNDLED_PACK, device: 'cpu' }, use, ['--coding-model', pack]);
 
 async function importByApi(api: Client, file: string): Promise<void> {
   const init = { body: await readFile(file) };
@@ -64,12 +53,14 @@ export async function timeCoding({ usual, time }: ReportBench, pack = BUNDLED_CO
   await timeSizes('with hilum code, from a cold start', true, (file) =>
     costOf(process.execPath, [COMMAND, 'code', '--json', '--model', pack, file]),
   );
-  await withRegistry(pack, (api) => timeSizes('through the API', false, (file) => importByApi(api, file)));
+  await withRegistry(pack, ({ api }) =>
+    timeSizes('through the API', false, (file) => importByApi(api, file)),
+  );
 
   const startBrowser = await browserStarter().catch((error: unknown) => note(messageOf(error)));
   if (!startBrowser) return;
   const browser = await startBrowser();
-  await withRegistry(pack, async (_api, url) => {
+  await withRegistry(pack, async ({ url }) => {
     const page = await openPage(browser, url);
     await page.getByText('0 studies').waitFor();
     await page.keyboard.press('t');

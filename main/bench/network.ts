@@ -23,8 +23,8 @@ import { withPeer, type Peer } from './peer.ts';
 import { stepSizes, timeStep } from './step.ts';
 import { alternate, timeEach, type Round, type Show } from './timing.ts';
 
-const PASSES = 7;
-const ROUNDS = 5;
+const PASSES = 15;
+const ROUNDS = 9;
 
 interface Subject {
   readonly trunk: Trunk;

@@ -1,6 +1,5 @@
 // From a file of labelled reports to a pack.
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { TEXT_RECIPES, TextRecipe } from '../../models/text/recipe.ts';
 import type { Client } from '../cli/owner.ts';
 import { BUNDLED_CODING_PACK, COMMAND } from '../locations.ts';
@@ -8,6 +7,7 @@ import { withScratch } from '../tuning/packs/upload.ts';
 import { withRegistry } from './coding.ts';
 import { costOf } from './interfaces.ts';
 import type { ReportBench } from './reports.ts';
+import { comparisonAt } from './signed-site.ts';
 
 /** Whatever the corpus, a run takes about this many reports' steps, or the recipe's own epochs if they are fewer. */
 const MOST_PASSES = 20_000;
@@ -17,12 +17,8 @@ const CONFIRMED = 300;
 const HELD_OUT = 0.4;
 
 async function fineTune(api: Client, labels: string): Promise<void> {
-  let { run } = await (await api.tuning.$post({ json: { kind: 'coding', labels } })).json();
-  while (run?.state === 'running') {
-    await sleep(50);
-    ({ run } = await (await api.tuning.$get()).json());
-  }
-  if (run?.state !== 'finished') throw new Error(run?.error ?? 'Fine-tuning did not finish.');
+  await api.tuning.$post({ json: { kind: 'coding', labels } });
+  await comparisonAt(api);
 }
 
 export async function timeReportTraining({ usual, time }: ReportBench): Promise<void> {
@@ -48,7 +44,7 @@ export async function timeReportTraining({ usual, time }: ReportBench): Promise<
   }
 
   const recipe = TextRecipe.parse({ ...TEXT_RECIPES.finetune, validationShare: HELD_OUT });
-  await withRegistry(BUNDLED_CODING_PACK, async (api) => {
+  await withRegistry(BUNDLED_CODING_PACK, async ({ api }) => {
     for (const count of [1, 10].map((times) => times * Math.min(CONFIRMED, usual)))
       await time({
         work: `Fine-tuning on ${count} reports through the API, up to the compared candidate`,

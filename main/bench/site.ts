@@ -14,13 +14,19 @@ export interface BenchSite {
 export const withSite = <Result>(
   options: ScreenOptions,
   use: (site: BenchSite) => Promise<Result>,
+  more?: readonly string[],
 ): Promise<Result> =>
   withScratch((data) =>
-    withServer(data, options, async (url) => {
-      const api = await clientOf(data);
-      await untilScreened(api);
-      return use({ api, url, data });
-    }),
+    withServer(
+      data,
+      options,
+      async (url) => {
+        const api = await clientOf(data);
+        await untilScreened(api);
+        return use({ api, url, data });
+      },
+      more,
+    ),
   );
 
 /** Gives the last file's study, once its findings can be read. The queue keeps the files' order. */

@@ -11,6 +11,7 @@ import type { ScreenOptions } from '../cli/screen.ts';
 import { BUNDLED_PACK, COMMAND } from '../locations.ts';
 import { withScratch } from '../tuning/packs/upload.ts';
 import { dealt, patientDigest } from '../tuning/roles.ts';
+import { MOST_WITNESSES } from '../tuning/witnesses.ts';
 import { timeArrivals } from './arrivals.ts';
 import { scanSite, type ScannedSite } from './other-scanner.ts';
 import { withPeer, type Peer } from './peer.ts';
@@ -70,7 +71,15 @@ async function askPeer(
   target: number,
 ): Promise<Theirs> {
   const cases = site.cases.map((item) => ({ ...item, role: dealt(patientDigest(item.patient)) }));
-  const request = { ...site, cases, pack: model, epochs, target, usualLevels: USUAL_LEVELS };
+  const request = {
+    ...site,
+    cases,
+    pack: model,
+    epochs,
+    target,
+    usualLevels: USUAL_LEVELS,
+    witnesses: MOST_WITNESSES,
+  };
   const alike = await peer.time<Theirs['alike']>({ ...request, form: depth });
   const curve = await peer.time<Point[]>({ ...request, form: 'plain' });
   const told = curve.map(({ seconds, auc }) => `${auc.toFixed(3)} at ${seconds.toFixed(0)} s`);

@@ -117,7 +117,7 @@ export function addModelCommands(program: Command): void {
         .choices(['scanner', 'heads'])
         .default('scanner'),
     )
-    .option('--epochs <number>', 'the most that the peer may train on them', wholeNumber(100), 2)
+    .option('--epochs <number>', 'the most that the peer may train on them', wholeNumber(100), 4)
     .option('--arrivals', 'with --labels: time only studies that arrive during fine-tuning')
     .option('--networks', 'time only a pass and a training step of each architecture')
     .option('--rise', 'time only RISE on them')

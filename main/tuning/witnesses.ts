@@ -2,7 +2,7 @@ import type { Case } from '../../models/cxr/cases.ts';
 import type { Shelved } from './packs/shelf.ts';
 
 /** With the calibration patients, enough to prove a finding that one study in a hundred has. */
-const MOST = 1500;
+export const MOST_WITNESSES = 1500;
 
 /**
  * A match to the scanner learns from no label, so fully judged training studies can prove it too, if the live pack
@@ -14,7 +14,7 @@ export const witnessesOf = <Study extends Case>(
   known: number,
   judged: readonly Study[],
 ): Study[] =>
-  (origin === 'bundled' ? judged.slice(0, MOST) : []).map((study) => ({
+  (origin === 'bundled' ? judged.slice(0, MOST_WITNESSES) : []).map((study) => ({
     ...study,
     labels: study.labels.map((label, place) => (place < known ? label : NaN)),
   }));

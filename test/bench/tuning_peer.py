@@ -20,7 +20,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 # A usual rate for going on from trained weights.
 BATCH, RATE = 16, 1e-4
-LOOKS_AN_EPOCH, ENOUGH_PATIENTS = 2, 5
+# The plain form looks at the held-out patients after so many steps, or ten times an epoch if that is less often.
+STEPS_A_LOOK, LOOKS_AN_EPOCH = 10, 10
+ENOUGH_PATIENTS = 5
 SAMPLE, SITE_SHARE = 64, 0.7
 AT_ONCE = 64 if DEVICE == "cuda" else 4
 
@@ -58,8 +60,9 @@ def plain(request, network, findings):
     start, curve = clock(), []
     site = Site(request, findings)
     optimiser = torch.optim.AdamW(network.parameters(), RATE, fused=True)
+    looks = min(-(-len(site.training) // (STEPS_A_LOOK * BATCH)), LOOKS_AN_EPOCH)
     for _ in range(request["epochs"]):
-        for part in torch.from_numpy(site.training)[torch.randperm(len(site.training))].chunk(LOOKS_AN_EPOCH):
+        for part in torch.from_numpy(site.training)[torch.randperm(len(site.training))].chunk(looks):
             for rows in part.tensor_split(-(-len(part) // BATCH)):
                 y, x = torch.randint(SIZE - CROP + 1, (2,))
                 crops = standardised(site.squares[rows])[:, :, y : y + CROP, x : x + CROP]
@@ -99,7 +102,7 @@ def refit(site, network, cached):
 
 
 @torch.no_grad()
-def match(site, network, usual_levels):
+def match(site, network, usual_levels, witnesses):
     sample = site.squares[np.random.default_rng(0).choice(site.calibration, SAMPLE)]
     counts = np.bincount(sample.numpy().ravel(), minlength=256)
     ranks = (counts.cumsum() - counts / 2) / counts.sum()
@@ -109,8 +112,9 @@ def match(site, network, usual_levels):
     for new, old in zip(matched.buffers(), network.buffers()):
         if new.is_floating_point():
             new.lerp_(old, 1 - SITE_SHARE)
-    logits = matched.get_classifier()(features(matched, torch.from_numpy(tones[site.squares])))
-    return site.auc(logits[site.held_out], site.held_out)
+    scored = site.squares[np.r_[site.held_out, site.calibration, site.training[:witnesses]]]
+    logits = matched.get_classifier()(features(matched, torch.from_numpy(tones[scored])))
+    return site.auc(logits[: len(site.held_out)], site.held_out)
 
 
 def shortcuts(request, network, findings):
@@ -123,7 +127,7 @@ def shortcuts(request, network, findings):
     scored = clock()
     if heads:
         return {"auc": refit(site, network, cached), "seconds": clock() - start, "screened": clock() - scored}
-    auc = match(site, network, request["usualLevels"])
+    auc = match(site, network, request["usualLevels"], request["witnesses"])
     return {"auc": auc, "seconds": clock() - start, "screened": clock() - start - (scored - read)}
 
 

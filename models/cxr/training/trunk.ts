@@ -171,11 +171,14 @@ export async function trainTrunk(
     let inputs = await inputsAt(first.step);
     let losses: number[] = [];
     for (let step = first.step; step < total; step++) {
+      const done = step + 1;
       const pace = rate * cosine(step % cycle, cycle, course.warmUp);
-      const [next, loss] = await Promise.all([inputsAt(step + 1), optimiser.step(inputs, step, pace)]);
+      const [next, loss] = await Promise.all([
+        done < total ? inputsAt(done) : inputs,
+        optimiser.step(inputs, step, pace),
+      ]);
       inputs = next;
       losses = [...losses.slice(-99), loss];
-      const done = step + 1;
       if (afterEpoch && done % epoch === 0) await afterEpoch(done / epoch, await current());
       if (checkpoints.due()) await checkpoints.save({ step: done, state: await optimiser.read() });
       report({ stage: 'Training the trunk', done, total, loss: mean(losses) });

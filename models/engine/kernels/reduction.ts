@@ -72,8 +72,6 @@ const FEWEST_TERMS = 512;
 
 /** aᵀ b, for matrices with many rows. Where the result is small, stretches of the rows are multiplied apart. */
 export function sumOfProducts(graph: Graph, a: Value, b: Value): Value {
-  // The left matrix is copied as it is transposed, so that should be the narrower one.
-  if (sizeOf(a.shape) >= 2 * sizeOf(b.shape)) return swapLastAxes(sumOfProducts(graph, b, a));
   const [outer, rows] = [a.shape.slice(0, -2), a.shape[a.shape.length - 2]];
   const shape = [...outer, ...a.shape.slice(-1), ...b.shape.slice(-1)];
   let parts = Math.max(Math.floor(Math.min(ENOUGH_SUMS / sizeOf(shape), rows / FEWEST_TERMS)), 1);
