@@ -55,7 +55,6 @@ export const elementwise: Kernels = {
   Sub: binary('Sub'),
   Multiply: binary('Mul'),
   RealDiv: binary('Div'),
-  Pow: binary('Pow'),
   Equal: (graph, { a, b }) => compare(graph, 'Equal', a, b),
 
   Exp: unary('Exp'),
