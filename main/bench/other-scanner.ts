@@ -1,7 +1,6 @@
 // A site whose scanner is not the one that the pack knows: labelled images under a fixed blur and tone curve.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { range } from 'd3-array';
 import pMap from 'p-map';
 import sharp from 'sharp';
 import { seeded, shuffled } from '../../models/engine/random.ts';
@@ -21,19 +20,14 @@ export interface ScannedSite extends Pick<Labels, 'findings' | 'cases'> {
   readonly labels: string;
 }
 
-/** `copy` shifts one pixel, so that an image which is drawn again is another file. */
-async function throughScanner(bytes: Buffer, copy: number): Promise<Buffer> {
+async function throughScanner(bytes: Buffer): Promise<Buffer> {
   const square = await toSquare(await openImage(bytes).decode(SIDE), SIDE);
   const grey = await sharp(square, { raw }).blur(BLUR).extractChannel(0).raw().toBuffer();
   for (let i = 0; i < grey.length; i++) grey[i] = TONES[grey[i]];
-  grey[0] += copy;
   return sharp(grey, { raw }).toColourspace('b-w').png({ compressionLevel: 1 }).toBuffer();
 }
 
-/**
- * Writes `count` of a label file's images, drawn at random, to `folder`, with a label file of their own. Once all are
- * drawn, they are drawn again.
- */
+/** Writes `count` of a label file's images, drawn at random, to `folder`, with a label file of their own. */
 export async function scanSite(
   source: { readonly labels: string; readonly images: string },
   count: number,
@@ -42,13 +36,11 @@ export async function scanSite(
   const { findings, cases: all } = await readLabels(source.labels);
   const nameOf = (index: number): string => `${index}.png`;
   await mkdir(folder, { recursive: true });
-  const drawn = shuffled(all, seeded('site'));
   const cases = await pMap(
-    range(count),
-    async (index) => {
-      const [item, image] = [drawn[index % drawn.length], join(folder, nameOf(index))];
-      const bytes = await readInput(join(source.images, item.image));
-      await writeFile(image, await throughScanner(bytes, Math.floor(index / drawn.length)));
+    shuffled(all, seeded('site')).slice(0, count),
+    async (item, index) => {
+      const image = join(folder, nameOf(index));
+      await writeFile(image, await throughScanner(await readInput(join(source.images, item.image))));
       return { ...item, image };
     },
     { concurrency: AT_ONCE },

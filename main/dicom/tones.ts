@@ -66,15 +66,35 @@ function mapCells<Levels extends Uint8Array | Uint16Array>(
   curve: Curve,
   Levels: new (length: number) => Levels,
 ): Levels {
-  const table = new Levels(tableSize(cells)).map((_, cell) => curve(cell));
+  const table = new Levels(tableSize(cells));
+  for (let cell = 0; cell < table.length; cell++) table[cell] = curve(cell);
   if (cells instanceof Levels && table.every((level, cell) => level === cell)) return cells;
   const levels = new Levels(cells.length);
   if (table.length === 0) for (let i = 0; i < cells.length; i++) levels[i] = curve(cells[i]);
+  else if (cells instanceof Uint16Array && levels instanceof Uint8Array) narrow(cells, table, levels);
   else lookUp(cells, table, levels);
   return levels;
 }
 
-/** Nearly all of the pipeline's time goes here. Four pixels a turn share the checks on the arrays' types. */
+const viewOf = ({ buffer, byteOffset, byteLength }: Cells): DataView =>
+  new DataView(buffer, byteOffset, byteLength);
+
+/** Most of a large radiograph's time goes here, so four pixels take two reads and one write. */
+function narrow(cells: Uint16Array, table: Cells, levels: Uint8Array): void {
+  const from = viewOf(cells);
+  const to = viewOf(levels);
+  const whole = cells.length - (cells.length % 4);
+  for (let i = 0; i < whole; i += 4) {
+    const a = from.getInt32(2 * i, true);
+    const b = from.getInt32(2 * i + 4, true);
+    const four =
+      table[a & 0xffff] | (table[a >>> 16] << 8) | (table[b & 0xffff] << 16) | (table[b >>> 16] << 24);
+    to.setInt32(i, four, true);
+  }
+  for (let i = whole; i < cells.length; i++) levels[i] = table[cells[i]];
+}
+
+/** Four pixels a turn share the checks on the arrays' types. */
 function lookUp(cells: Cells, table: Cells, levels: Cells): void {
   let i = 0;
   for (const last = cells.length - 3; i < last; i += 4) {
