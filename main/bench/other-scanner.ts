@@ -1,6 +1,7 @@
 // A site whose scanner is not the one that the pack knows: labelled images under a fixed blur and tone curve.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { range } from 'd3-array';
 import pMap from 'p-map';
 import sharp from 'sharp';
 import { seeded, shuffled } from '../../models/engine/random.ts';
@@ -8,6 +9,7 @@ import { readInput } from '../screening/files.ts';
 import { openImage, toSquare } from '../screening/picture.ts';
 import { csvLine } from '../spreadsheet.ts';
 import { readLabels, type Labels } from '../training/labels.ts';
+import { padded } from './interfaces.ts';
 
 const [SIDE, BLUR, GAMMA] = [320, 3, 2];
 const AT_ONCE = 4;
@@ -27,7 +29,10 @@ async function throughScanner(bytes: Buffer): Promise<Buffer> {
   return sharp(grey, { raw }).toColourspace('b-w').png({ compressionLevel: 1 }).toBuffer();
 }
 
-/** Writes `count` of a label file's images, drawn at random, to `folder`, with a label file of their own. */
+/**
+ * Writes `count` of a label file's images, drawn at random, to `folder`, with a label file of their own. Once all are
+ * drawn, they are drawn again.
+ */
 export async function scanSite(
   source: { readonly labels: string; readonly images: string },
   count: number,
@@ -36,11 +41,13 @@ export async function scanSite(
   const { findings, cases: all } = await readLabels(source.labels);
   const nameOf = (index: number): string => `${index}.png`;
   await mkdir(folder, { recursive: true });
+  const drawn = shuffled(all, seeded('site'));
   const cases = await pMap(
-    shuffled(all, seeded('site')).slice(0, count),
-    async (item, index) => {
-      const image = join(folder, nameOf(index));
-      await writeFile(image, await throughScanner(await readInput(join(source.images, item.image))));
+    range(count),
+    async (index) => {
+      const [item, image] = [drawn[index % drawn.length], join(folder, nameOf(index))];
+      const scanned = await throughScanner(await readInput(join(source.images, item.image)));
+      await writeFile(image, padded(scanned, index));
       return { ...item, image };
     },
     { concurrency: AT_ONCE },

@@ -11,7 +11,7 @@ import type { ScreenOptions } from '../cli/screen.ts';
 import { BUNDLED_PACK, COMMAND } from '../locations.ts';
 import { withScratch } from '../tuning/packs/upload.ts';
 import { dealt, patientDigest } from '../tuning/roles.ts';
-import { MOST_WITNESSES } from '../tuning/witnesses.ts';
+import { witnessesWanted } from '../tuning/witnesses.ts';
 import { timeArrivals } from './arrivals.ts';
 import { scanSite, type ScannedSite } from './other-scanner.ts';
 import { withPeer, type Peer } from './peer.ts';
@@ -71,6 +71,7 @@ async function askPeer(
   target: number,
 ): Promise<Theirs> {
   const cases = site.cases.map((item) => ({ ...item, role: dealt(patientDigest(item.patient)) }));
+  const witnesses = witnessesWanted(cases.filter(({ role }) => role === 'calibration').length);
   const request = {
     ...site,
     cases,
@@ -78,7 +79,7 @@ async function askPeer(
     epochs,
     target,
     usualLevels: USUAL_LEVELS,
-    witnesses: MOST_WITNESSES,
+    witnesses,
   };
   const alike = await peer.time<Theirs['alike']>({ ...request, form: depth });
   const curve = await peer.time<Point[]>({ ...request, form: 'plain' });

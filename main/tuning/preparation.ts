@@ -132,7 +132,7 @@ async function screeningJob(
     problems: plan.problems,
     findings,
     cases,
-    witnesses: witnessesOf(live.origin, known.length, judged),
+    witnesses: witnessesOf(live.origin, known.length, judged, cases.calibration.length),
     prevalence: rival ? [] : prevalenceOf([...judged, ...cases.calibration]),
     source: request.labels === undefined ? 'signed studies' : 'label file',
     collections: source.collections,

@@ -88,7 +88,13 @@ test('one that is worse changes no score', async () => {
 });
 
 test('training patients prove nothing that may have learnt from them', () => {
-  const labelsFor = (origin) => witnessesOf(origin, 1, [{ labels: [1, 1] }]).map(({ labels }) => labels);
+  const labelsFor = (origin) => witnessesOf(origin, 1, [{ labels: [1, 1] }], 0).map(({ labels }) => labels);
   expect(labelsFor('bundled')).toEqual([[1, NaN]]);
   expect(['tuned', 'imported', 'command line'].flatMap(labelsFor)).toEqual([]);
+});
+
+test('training patients only make up what the calibration patients lack', () => {
+  const judged = Array(3000).fill({ labels: [0] });
+  const counts = [200, 1999, 2500].map((others) => witnessesOf('bundled', 1, judged, others).length);
+  expect(counts).toEqual([1800, 1, 0]);
 });
