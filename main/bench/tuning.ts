@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { dirname } from 'node:path';
+import { DEPTHS } from '../../models/cxr/tuning/depth.ts';
 import { USUAL_LEVELS } from '../../models/cxr/tuning/scanner.ts';
 import { chooseDevice } from '../../models/engine/device.ts';
 import type { BenchOptions } from '../cli/bench.ts';
@@ -9,6 +10,7 @@ import { blameCall, note } from '../cli/output.ts';
 import type { Client } from '../cli/owner.ts';
 import type { ScreenOptions } from '../cli/screen.ts';
 import { BUNDLED_PACK, COMMAND } from '../locations.ts';
+import { messageOf } from '../refusal.ts';
 import { withScratch } from '../tuning/packs/upload.ts';
 import { dealt, patientDigest } from '../tuning/roles.ts';
 import { witnessesWanted } from '../tuning/witnesses.ts';
@@ -16,8 +18,9 @@ import { timeArrivals } from './arrivals.ts';
 import { scanSite, type ScannedSite } from './other-scanner.ts';
 import { withPeer, type Peer } from './peer.ts';
 import { benchRefit } from './refit.ts';
-import { comparisonAt, signAll } from './signed-site.ts';
+import { comparisonAt, followRun, signAll } from './signed-site.ts';
 import { withSite } from './site.ts';
+import { browserStarter, openPage } from './stopwatch.ts';
 import { compared, type Show } from './timing.ts';
 
 /** Seconds from the start, and the mean AUC on the held-out patients by then. */
@@ -64,6 +67,34 @@ const fromStudies = (site: ScannedSite, options: Options): Promise<Outcome> =>
     return timeRun(api, () => api.tuning.$post({ json: { kind: 'screening', depth: options.depth } }));
   });
 
+/** From the press of the form's button to the comparison on screen. Without a browser, it says so and gives nothing. */
+async function inWindow({ labels }: ScannedSite, options: Options): Promise<Outcome | undefined> {
+  const startBrowser = await browserStarter().catch((error: unknown) => note(messageOf(error)));
+  if (!startBrowser) return undefined;
+  const browser = await startBrowser();
+  return withSite(options, async ({ api, url }) => {
+    const page = await openPage(browser, url);
+    const shown = (name: string): Promise<void> => page.getByRole('region', { name, exact: true }).waitFor();
+    await page.getByRole('tab', { name: 'Admin' }).click();
+    await page.getByRole('button', { name: 'Models', exact: true }).click();
+    await page.getByLabel('Label file').fill(labels);
+    await page
+      .getByRole('radiogroup', { name: 'Depth' })
+      .getByRole('radio')
+      .nth(DEPTHS.indexOf(options.depth))
+      .check();
+    const start = page.getByRole('button', { name: 'Make a candidate' });
+    // Waits until the cases are counted, and the button can be pressed.
+    await start.click({ trial: true });
+    return timeRun(api, async () => {
+      await start.click();
+      await shown('Run');
+      await followRun(api);
+      await shown('Comparison');
+    });
+  }).finally(() => browser.close());
+}
+
 async function askPeer(
   peer: Peer,
   site: ScannedSite,
@@ -105,6 +136,8 @@ async function timeTuning(site: ScannedSite, options: Options, show: Show, peer?
     });
   }
   report('labelled images, on the command line', folder, theirs?.alike.seconds);
+  const window = await inWindow(site, options);
+  if (window) report('labelled images, in the window', window, theirs?.alike.seconds);
   report('screened studies, through the API', await fromStudies(site, options), theirs?.alike.screened);
 }
 

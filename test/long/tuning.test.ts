@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { scanSite } from '../../main/bench/other-scanner.ts';
 import { BUNDLED_PACK } from '../../main/locations.ts';
+import { readLabels } from '../../main/training/labels.ts';
 import { readManifest } from '../../models/packs/manifest.ts';
 import { hilum, start } from '../hilum.ts';
 import { scratch } from '../samples.ts';
@@ -20,7 +21,8 @@ describe.skipIf(noShared)('a site with another scanner', () => {
   }, 600_000);
 
   test('wins back half of what the scanner costs, from 1,000 labelled cases', async () => {
-    const unseen = (await scan('test', Infinity)).labels;
+    const { cases } = await readLabels(shared('cxr/test.csv'));
+    const unseen = (await scan('test', cases.length)).labels;
     const meanAuc = async (folder, labels, ...options) => {
       const { lines } = await hilum('evaluate', '--json', '--images', folder, '--labels', labels, ...options);
       expect(lines[0].images).toBeGreaterThan(950);
