@@ -75,7 +75,8 @@ describe.skipIf(noShared)('a site with another scanner', () => {
     await once(first, 'exit');
     const { lines, stderr } = await hilum(...call);
     expect(Number(/Training the network: (\d+)/.exec(stderr)[1])).toBeGreaterThan(3);
-    expect(stderr).not.toMatch(/Reading the training images/);
+    // Only the few that were turned away are read again.
+    expect(stderr).not.toMatch(/Reading the training images: \d+ of \d\d/);
     expect(lines).toMatchObject([{ pack: expect.stringMatching(/^chest-tuned@/) }]);
     expect(existsSync(join(data, 'tuning'))).toBe(false);
   });
